@@ -1,0 +1,9 @@
+module.exports = {
+  roots: ["<rootDir>/test"],
+  testMatch: ["**/*.test.{ts,tsx}"],
+  testPathIgnorePatterns: ["/test/e2e/"],
+  transform: { "\\.(tsx?|mjs)$|node_modules.(execa|shlex).*\\.js$": "<rootDir>/test/support/transform.cjs" },
+  transformIgnorePatterns: [],
+  moduleNameMapper: { "^@raycast/api$": "<rootDir>/test/raycast/double/index.tsx" },
+  testTimeout: 120_000,
+};

@@ -1,0 +1,67 @@
+import type { Action, ActionRequest, Effect, Exported, ExportRequest } from "./actions";
+import type { Lookup, SessionGitParts } from "./git";
+import type { Facets, HitPage, HitsRequest, SearchRequest, SearchResult } from "./search";
+import type { Activity, MarkChange, Query, Session, SessionRef, TranscriptPage, TranscriptRequest } from "./session";
+import type { AgentInfo, CleanReport, Diagnostics, ImportReport } from "./upkeep";
+import type { IndexProgress, IndexStatus, RefreshRequest } from "./upkeep";
+import type { Blame, OpenWork, SessionDetails, Stats, StatsRequest, WorkItem, WorkRequest } from "./work";
+
+export interface CallOptions<Progress = never> {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+type GitCall<Part extends keyof SessionGitParts> = (request: {
+  session: SessionRef;
+  fresh?: boolean;
+}) => Promise<Lookup<SessionGitParts[Part]>>;
+
+/** Every call takes and returns plain data, so the engine can sit in another process. Faults are `LeftoffError`s. */
+export interface Engine {
+  refresh(request: RefreshRequest, options?: CallOptions<IndexProgress>): Promise<IndexStatus>;
+  status(): Promise<IndexStatus>;
+  agents(): Promise<AgentInfo[]>;
+
+  /** An empty query lists sessions. */
+  search(request: SearchRequest, options?: CallOptions): Promise<SearchResult>;
+  hits(request: HitsRequest, options?: CallOptions): Promise<HitPage>;
+  facets(request: { folders?: string[] }): Promise<Facets>;
+  recentSearches(): Promise<Query[]>;
+  rememberSearch(search: Query): Promise<void>;
+
+  /** `id` may be an unambiguous prefix. */
+  session(request: { id: string; agent?: string }): Promise<Session>;
+  transcript(request: TranscriptRequest): Promise<TranscriptPage>;
+  activity(request: { session: SessionRef }): Promise<Activity>;
+  details(request: { session: SessionRef }): Promise<SessionDetails>;
+  mark(request: { session: SessionRef; change: MarkChange }): Promise<Session>;
+
+  gitStatus: GitCall<"status">;
+  unpushedCommits: GitCall<"unpushed">;
+  worktrees: GitCall<"worktrees">;
+  pullRequest: GitCall<"pullRequest">;
+  openWork(request: WorkRequest, options?: CallOptions<OpenWork>): Promise<OpenWork>;
+  blame(request: { path: string; line?: number; limit?: number }): Promise<Blame>;
+  stats(request: StatsRequest): Promise<Stats>;
+
+  /** What can be done with a session, or with one of its hits. The four main actions come first. */
+  actions(request: { session: SessionRef; messageId?: string; query?: string }): Promise<Action[]>;
+  workActions(request: { item: WorkItem }): Promise<Action[]>;
+  perform(request: ActionRequest): Promise<Effect>;
+  handover(request: { session: SessionRef; query?: string }): Promise<string>;
+  export(request: ExportRequest): Promise<Exported>;
+
+  diagnostics(): Promise<Diagnostics>;
+  clean(request: { prune?: boolean }): Promise<CleanReport>;
+  /** `stateFiles` are editors' `state.vscdb` files to read besides those in the usual places. */
+  importMarks(request: { sources?: ImportReport["source"][]; stateFiles?: string[] }): Promise<ImportReport[]>;
+
+  close(): Promise<void>;
+}
+
+export interface EngineOptions {
+  /** The default is this process's. HOME, LEFTOFF_HOME, PATH and the agents' variables are read from it. */
+  env?: Record<string, string | undefined>;
+  /** The bundle of `@leftoff/shared/helper`, which runs the indexer and the engine outside this thread. */
+  helperScript: string;
+}

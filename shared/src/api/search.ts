@@ -1,0 +1,112 @@
+import type { MessageKind, Query, Range, Role, Session, SessionRef } from "./session";
+
+export type Sort = "relevance" | "time" | "title" | "length" | "cost" | "context";
+
+export type Status =
+  | "pinned"
+  | "archived"
+  | "scripted"
+  | "active"
+  | "empty"
+  | "tiny"
+  | "huge"
+  | "nearly-full"
+  | "abandoned"
+  | "mid-size";
+
+/** What a surface's menus set. Each is the same as the typed filter, and holds even when the query is a pattern. */
+export interface Filters {
+  agent?: string;
+  projectPath?: string;
+  status?: Status;
+  since?: string;
+  until?: string;
+  from?: "you" | "agent" | "both";
+  kinds?: MessageKind[];
+  subagents?: boolean;
+}
+
+export interface SearchRequest extends Query {
+  filters?: Filters;
+  /** The user's folders. Their repositories and current branches get a lift. */
+  folders?: string[];
+  /** Only those repositories and their worktrees. */
+  here?: boolean;
+  /** Adds archived, empty and scripted sessions. */
+  all?: boolean;
+  sort?: Sort;
+  /** How rows that are neither pinned nor open are sectioned in a list or a time sort. The default is "day". */
+  groupBy?: "day" | "project";
+  offset?: number;
+  /** 0 for all. The default is 50. */
+  limit?: number;
+  /** For a keystroke: when conversation fills the page, tool text is not counted and `counted` is false. */
+  quick?: boolean;
+  /** From a partial result: goes on where that stopped, keeping what it found. */
+  continuation?: string;
+}
+
+export interface Hit {
+  messageId: string;
+  role: Role;
+  kind: MessageKind;
+  /** One line that starts just before the match. */
+  snippet: string;
+  ranges: Range[];
+  at: string | null;
+  subagent?: string;
+  subagentId?: string;
+  rewound?: true;
+  tool?: string;
+  line?: number;
+  /** Set when several messages have this same text. */
+  repeats?: number;
+}
+
+export interface SessionRow extends Session {
+  hitCount: number;
+  hit?: Hit;
+  titleRanges: Range[];
+  /** The time to show: of its newest hit, else its last activity. */
+  shownAt: string;
+  /** "Pinned", "Open", "This Folder", a day or a project; null in ranked results. A section's rows are adjacent. */
+  section: string | null;
+}
+
+export interface SearchResult {
+  total: number;
+  sessions: SessionRow[];
+  /** False when `total` and the hit counts are only lower bounds; ask again without `quick`. */
+  counted: boolean;
+  partial?: true;
+  continuation?: string;
+  /** Nothing matched as typed, so these are the results of this spelling. */
+  corrected?: string;
+  /** Matches that were left out as archived, and as outside `here`. */
+  archivedCount: number;
+  elsewhereCount: number;
+}
+
+export interface HitsRequest extends Query {
+  session: SessionRef;
+  filters?: Filters;
+  offset?: number;
+  /** 0 for all. The default is 20. */
+  limit?: number;
+  snippetLength?: number;
+}
+
+/** Newest first. `total` counts identical texts once. */
+export interface HitPage {
+  total: number;
+  hits: Hit[];
+  partial?: true;
+}
+
+export interface Facets {
+  statuses: Record<Status, number>;
+  agents: { id: string; name: string; count: number }[];
+  /** Most recently active first. */
+  projects: { name: string; path: string; count: number }[];
+  tags: { name: string; count: number }[];
+}

@@ -1,0 +1,173 @@
+export interface SessionRef {
+  agent: string;
+  id: string;
+}
+
+export type LiveState = "running" | "waiting" | "idle";
+export type Role = "user" | "agent";
+export type MessageKind = "text" | "thinking" | "tool-input" | "tool-output" | "command";
+export type Place = "terminal" | "editor" | "desktop";
+
+/** Start and end, in UTF-16 units. */
+export type Range = [start: number, end: number];
+
+export interface PullRequestLink {
+  number: number;
+  url: string;
+}
+
+export interface ContextFill {
+  percent: number;
+  usedTokens: number;
+  windowTokens: number;
+  windowIsGuess: boolean;
+}
+
+/** The fields do not overlap: `input` leaves out the cache. */
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** Times are ISO 8601 throughout the API. */
+export interface Session extends SessionRef {
+  agentName: string;
+  title: string;
+  /** The title is the user's own name for it. */
+  renamed: boolean;
+  /** Where it resumes. */
+  cwd: string | null;
+  project: string;
+  /** The repository's main checkout, else the folder. */
+  projectPath: string | null;
+  branch: string | null;
+  startedAt: string;
+  lastActiveAt: string;
+  startedIn: Place | null;
+  /** Prompts and answers. */
+  messageCount: number;
+  subagentCount: number;
+  sizeBytes: number;
+  transcriptPath: string;
+  pinned: boolean;
+  archived: boolean;
+  tags: string[];
+  scripted: boolean;
+  /** The agent has deleted it, and this is Leftoff's copy. */
+  kept: boolean;
+  /** The session it was forked from. */
+  parentId: string | null;
+  /** Its own and its subagents' spending; null when a price is unknown. */
+  costUsd: number | null;
+  tokens: Tokens | null;
+  models: string[];
+  linesAdded: number;
+  linesRemoved: number;
+  contextPercent: number | null;
+  context: ContextFill | null;
+  compactions: number;
+  live: LiveState | null;
+  livePid: number | null;
+  unread: boolean;
+  /** The last one that the transcript links. */
+  pullRequest: PullRequestLink | null;
+}
+
+export interface Message {
+  id: string;
+  role: Role;
+  kind: MessageKind;
+  text: string;
+  at: string | null;
+  rewound?: true;
+  /** Repeated from the session this one was forked from. */
+  inherited?: true;
+  /** The subagent's type. */
+  subagent?: string;
+  subagentId?: string;
+  tool?: string;
+  failed?: true;
+  /** The line of the transcript file, from 1. */
+  line?: number;
+  /** Set when `text` was cut: the length of the whole. */
+  fullLength?: number;
+  /** Matches in `text`, when a query was given. */
+  ranges?: Range[];
+}
+
+export interface Subagent {
+  id: string;
+  type: string;
+  description: string | null;
+  startedAt: string | null;
+  lastActiveAt: string | null;
+  toolCalls: number;
+  tokens: Tokens | null;
+  /** Its last message is an answer. */
+  finished: boolean;
+}
+
+/** What a session did, its subagents included and its rewound turns left out. */
+export interface Activity {
+  /** Most edited first. Paths are absolute where the folder is known. */
+  files: { path: string; edited: boolean; edits: number; reads: number }[];
+  /** In order. */
+  commands: { text: string; failed: boolean; messageId: string; subagentId?: string }[];
+  commits: string[];
+  pullRequests: PullRequestLink[];
+  subagents: Subagent[];
+}
+
+export interface Todo {
+  text: string;
+  done: boolean;
+}
+
+export interface MarkChange {
+  pinned?: boolean;
+  archived?: boolean;
+  addTags?: string[];
+  removeTags?: string[];
+  /** Empty clears the name. */
+  name?: string;
+  read?: true;
+}
+
+export interface TranscriptRequest {
+  session: SessionRef;
+  /** Negative counts from the end. */
+  offset?: number;
+  /** 0 for all. The default is 50. */
+  limit?: number;
+  /** Start the page `before` messages ahead of this one. It is included whatever its kind, and selects its subagent. */
+  around?: string;
+  before?: number;
+  /** The default is prompts, answers and typed commands. */
+  kinds?: MessageKind[];
+  /** Read this subagent instead of the main conversation. */
+  subagentId?: string;
+  rewound?: boolean;
+  /** Cut each text to about this length, around its first match if there is one. */
+  maxLength?: number;
+  highlight?: Query;
+}
+
+export interface TranscriptPage {
+  messages: Message[];
+  offset: number;
+  total: number;
+  subagentId?: string;
+}
+
+export interface Switches {
+  exact?: boolean;
+  matchCase?: boolean;
+  wholeWord?: boolean;
+  regex?: boolean;
+}
+
+export interface Query extends Switches {
+  query: string;
+}

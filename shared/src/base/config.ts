@@ -1,0 +1,65 @@
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import * as z from "zod/mini";
+import type { Environment } from "./environment";
+import { codeOf, LeftoffError, messageOf } from "./errors";
+
+const text = z.string("text").check(z.minLength(1, "text"));
+const amount = z.number("a number").check(z.gte(0, "0 or more"));
+const DAYS = "a whole number from 1 to 90";
+
+const agentSettings = z.object(
+  {
+    folders: z.optional(z.array(text, "a list of folders")),
+    resumeCommand: z.optional(text),
+  },
+  "an object",
+);
+
+const modelSettings = z.object(
+  {
+    input: z.optional(amount),
+    output: z.optional(amount),
+    cacheRead: z.optional(amount),
+    cacheWrite: z.optional(amount),
+    window: z.optional(amount),
+  },
+  "an object",
+);
+
+// Unknown keys pass, since a newer surface may have settings that this one lacks.
+const schema = z.object(
+  {
+    agents: z._default(z.record(z.string(), agentSettings, "an object"), {}),
+    models: z._default(z.record(z.string(), modelSettings, "an object"), {}),
+    pullRequestLookups: z._default(z.boolean("true or false"), true),
+    openWorkDays: z._default(z.int(DAYS).check(z.gte(1, DAYS), z.lte(90, DAYS)), 14),
+    switchBranch: z._default(z.enum(["ask", "always", "never"], '"ask", "always" or "never"'), "ask"),
+    notesFolder: z._default(text, "docs/notes/Chats"),
+    keep: z.optional(z.enum(["all", "marked", "off"], '"all", "marked" or "off"')),
+    keepMaxMegabytes: z._default(amount, 2048),
+  },
+  "an object",
+);
+
+export type Config = z.infer<typeof schema>;
+
+export function configPath({ dataFolder }: Environment): string {
+  return path.join(dataFolder, "config.json");
+}
+
+export async function loadConfig(environment: Environment): Promise<Config> {
+  const file = configPath(environment);
+  let settings: unknown = {};
+  try {
+    settings = JSON.parse(new TextDecoder().decode(await readFile(file)).trim() || "{}");
+  } catch (cause) {
+    if (codeOf(cause) !== "ENOENT") {
+      throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Save it as UTF-8 JSON, or remove it.`, { cause });
+    }
+  }
+  const parsed = schema.safeParse(settings);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => `${issue.path.join(".") || "the file"} must be ${issue.message}`);
+  throw new LeftoffError(`In ${file}, ${faults.join(", and ")}. Correct it and try again.`);
+}

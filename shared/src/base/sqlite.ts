@@ -1,0 +1,108 @@
+import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import { LeftoffError } from "./errors";
+
+type Driver = typeof DatabaseSync;
+export type SqlValue = SQLInputValue;
+
+let driver: Promise<Driver> | undefined;
+
+/** Node 22.13 to 22.15 have the module but no FTS5, so the version number cannot decide. */
+function builtInDriver(): Driver | undefined {
+  const { emitWarning } = process;
+  // Node 22 calls the module experimental on stderr, which is not the user's concern.
+  process.emitWarning = () => {};
+  try {
+    const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
+    const probe = new DatabaseSync(":memory:");
+    probe.exec("CREATE VIRTUAL TABLE probe USING fts5(text)");
+    probe.close();
+    return DatabaseSync;
+  } catch {
+    return undefined;
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+async function packagedDriver(): Promise<Driver> {
+  try {
+    return (await import("@photostructure/sqlite")).DatabaseSync as unknown as Driver;
+  } catch (cause) {
+    throw new LeftoffError(
+      `Leftoff needs SQLite with FTS5, which this app's Node ${process.versions.node} lacks. Update to a version that runs Node 22.16 or later (VS Code 1.103, or a current Raycast).`,
+      { cause },
+    );
+  }
+}
+
+/** A connection that prepares each statement once. */
+export class Database {
+  private readonly statements = new Map<string, StatementSync>();
+
+  private constructor(private readonly connection: DatabaseSync) {}
+
+  static async open(file: string, { readOnly = false, busyTimeoutMs = 10_000 } = {}): Promise<Database> {
+    driver ??= Promise.resolve(builtInDriver() ?? packagedDriver());
+    const connection = new (await driver)(file, { readOnly });
+    connection.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
+    return new Database(connection);
+  }
+
+  private prepared(sql: string): StatementSync {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  run(sql: string, ...values: SqlValue[]): { changes: number; lastInsertRowid: number } {
+    const { changes, lastInsertRowid } = this.prepared(sql).run(...values);
+    return { changes: Number(changes), lastInsertRowid: Number(lastInsertRowid) };
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.prepared(sql).all(...values) as Row[];
+  }
+
+  /** Runs the statement to its end, so that it holds no read lock afterwards. */
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...values: SqlValue[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...values).map((row) => Object.values(row)[0] as Value);
+  }
+
+  value<Value>(sql: string, ...values: SqlValue[]): Value | undefined {
+    return this.column<Value>(sql, ...values)[0];
+  }
+
+  transaction<Result>(work: () => Result, mode: "IMMEDIATE" | "DEFERRED" = "IMMEDIATE"): Result {
+    this.exec(`BEGIN ${mode}`);
+    try {
+      const result = work();
+      this.exec("COMMIT");
+      return result;
+    } catch (error) {
+      this.rollBack();
+      throw error;
+    }
+  }
+
+  rollBack(): void {
+    try {
+      this.exec("ROLLBACK");
+    } catch {
+      // SQLite has already rolled back after some faults, such as a full disk.
+    }
+  }
+
+  close(): void {
+    this.statements.clear();
+    this.connection.close();
+  }
+}

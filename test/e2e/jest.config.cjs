@@ -1,0 +1,7 @@
+module.exports = {
+  ...require("../../jest.config.cjs"),
+  rootDir: "../..",
+  roots: ["<rootDir>/test/e2e"],
+  testPathIgnorePatterns: [],
+  testTimeout: 300_000,
+};
