@@ -78,7 +78,15 @@ export interface Action {
 }
 
 export type Effect =
-  | { kind: "launch"; launch: Launch; title: string; session: SessionRef; startedIn: Place | null; panel?: Panel; warning?: string }
+  | {
+      kind: "launch";
+      launch: Launch;
+      title: string;
+      session: SessionRef;
+      startedIn: Place | null;
+      panel?: Panel;
+      warning?: string;
+    }
   | { kind: "copy"; text: string; message: string }
   | { kind: "open-url"; url: string }
   | { kind: "open-path"; path: string; isFolder: boolean }

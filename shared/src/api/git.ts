@@ -14,7 +14,8 @@ export type UnavailableReason =
   | "failed";
 
 /** A lookup never throws: `message` is the one quiet line to show in its place. */
-export type Lookup<T> = { kind: "ready"; value: T } | { kind: "unavailable"; reason: UnavailableReason; message: string };
+export type Lookup<T> =
+  { kind: "ready"; value: T } | { kind: "unavailable"; reason: UnavailableReason; message: string };
 
 export interface ChangedFile {
   /** Relative to the checkout. */

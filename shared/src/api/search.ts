@@ -3,16 +3,7 @@ import type { MessageKind, Query, Range, Role, Session, SessionRef } from "./ses
 export type Sort = "relevance" | "time" | "title" | "length" | "cost" | "context";
 
 export type Status =
-  | "pinned"
-  | "archived"
-  | "scripted"
-  | "active"
-  | "empty"
-  | "tiny"
-  | "huge"
-  | "nearly-full"
-  | "abandoned"
-  | "mid-size";
+  "pinned" | "archived" | "scripted" | "active" | "empty" | "tiny" | "huge" | "nearly-full" | "abandoned" | "mid-size";
 
 /** What a surface's menus set. Each is the same as the typed filter, and holds even when the query is a pattern. */
 export interface Filters {

@@ -55,7 +55,9 @@ export async function loadConfig(environment: Environment): Promise<Config> {
     settings = JSON.parse(new TextDecoder().decode(await readFile(file)).trim() || "{}");
   } catch (cause) {
     if (codeOf(cause) !== "ENOENT") {
-      throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Save it as UTF-8 JSON, or remove it.`, { cause });
+      throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Save it as UTF-8 JSON, or remove it.`, {
+        cause,
+      });
     }
   }
   const parsed = schema.safeParse(settings);

@@ -12,7 +12,9 @@ export interface Environment {
 export function environmentOf(variables: Environment["variables"] = process.env): Environment {
   const { platform } = process;
   const userHome = (platform === "win32" ? variables.USERPROFILE : variables.HOME) || os.homedir();
-  const dataFolder = variables.LEFTOFF_HOME ? expandPath(variables.LEFTOFF_HOME, userHome) : path.join(userHome, ".leftoff");
+  const dataFolder = variables.LEFTOFF_HOME
+    ? expandPath(variables.LEFTOFF_HOME, userHome)
+    : path.join(userHome, ".leftoff");
   return { variables: { ...variables }, userHome, dataFolder, platform };
 }
 

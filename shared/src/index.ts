@@ -1,0 +1,16 @@
+export type * from "./api";
+export { configPath } from "./base/config";
+export { environmentOf, expandPath, type Environment } from "./base/environment";
+export { isAbort, LeftoffError, messageOf } from "./base/errors";
+export { findProgram, runProgram, searchPath } from "./base/programs";
+export { commandLine, quote, shellNamed, shellOf, type Shell } from "./base/shell";
+export { oneLine, plural, printable, sliceWhole, truncate, withCommas } from "./base/text";
+export { connectEngine } from "./engine/connect";
+export { openEngine } from "./engine/open";
+export * from "./engine/search-as-you-type";
+export * from "./engine/watch-index";
+export * from "./present/amounts";
+export * from "./present/markdown";
+export * from "./present/search";
+export * from "./present/session";
+export * from "./present/time";

@@ -1,0 +1,78 @@
+import type { Range } from "../api";
+import { printable } from "../base/text";
+
+/** Text that renders as itself: no link, image, HTML, heading or emphasis can come of it. */
+export function escapeMarkdown(text: string): string {
+  return printable(text)
+    .replace(/[\\`*[\]<>|~$&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/^([ \t]*)([#+=-])/gm, "$1\\$2")
+    .replace(/^([ \t]*\d+)([.)])(?=\s)/gm, "$1\\$2");
+}
+
+function fenceFor(text: string, shortest: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), shortest));
+}
+
+export function codeBlock(text: string, language = ""): string {
+  const clean = printable(text);
+  const fence = fenceFor(clean, 3);
+  return `${fence}${language}\n${clean}\n${fence}`;
+}
+
+export function inlineCode(text: string): string {
+  const clean = printable(text).replace(/\s*\n\s*/g, " ");
+  const fence = fenceFor(clean, 1);
+  return fence.length > 1 ? `${fence} ${clean} ${fence}` : `\`${clean}\``;
+}
+
+/** The text in pieces, so that a surface can mark the matches in its own way. */
+export function splitByRanges(text: string, ranges: readonly Range[] = []): { text: string; match: boolean }[] {
+  const edges = [0, ...ranges.flat(), text.length];
+  return edges
+    .slice(1)
+    .map((end, index) => ({ text: text.slice(edges[index], end), match: index % 2 === 1 }))
+    .filter((piece) => piece.text);
+}
+
+/** Escaped text with its matches in bold. */
+export function markMatches(text: string, ranges?: readonly Range[]): string {
+  return splitByRanges(text, ranges)
+    .map((piece) =>
+      piece.match ? escapeMarkdown(piece.text).replace(/\S(.*\S)?/g, "**$&**") : escapeMarkdown(piece.text),
+    )
+    .join("");
+}
+
+/**
+ * A message that keeps its own formatting but can load nothing and hide nothing: images, links and HTML show as
+ * written, and a code fence that it leaves open is closed.
+ */
+export function safeMarkdown(text: string): string {
+  let openFence: string | undefined;
+  const lines = printable(text)
+    .split("\n")
+    .map((line) => {
+      const [, indent, fence, rest = ""] = /^([ \t]*)(`{3,}|~{3,})(.*)$/.exec(line) ?? [];
+      // Fences move to the margin, where every renderer agrees on where a block starts and ends.
+      if (openFence) {
+        if (!fence?.startsWith(openFence) || rest.trim()) return line;
+        openFence = undefined;
+        return fence;
+      }
+      if (!fence || rest.includes("`")) return defuse(line);
+      openFence = fence;
+      return line.slice(indent?.length);
+    });
+  return [...lines, ...(openFence ? [openFence] : [])].join("\n");
+}
+
+/** Code spans are left alone only where the line's backticks pair up plainly, so that none can reach another line. */
+function defuse(line: string): string {
+  const escape = (text: string): string => text.replace(/[\\<`]|\](?=[(:])|!(?=\[)/g, "\\$&");
+  const pieces = line.split("`");
+  const paired = pieces.length % 2 === 1 && !line.includes("``");
+  if (!paired) return escape(line);
+  // In a table, a bar ends the cell even inside a span.
+  const isCode = (piece: string, index: number): boolean => index % 2 === 1 && !piece.includes("|");
+  return pieces.map((piece, index) => (isCode(piece, index) ? piece : escape(piece))).join("`");
+}

@@ -1,0 +1,97 @@
+import type { AgentInfo, Filters, IndexProgress, SearchResult, Sort, Status, Switches } from "../api";
+import { plural, withCommas } from "../base/text";
+
+/** "top 50 of 1,284", or "3 sessions" when all are shown. */
+export function describeTotal({ total, counted }: Pick<SearchResult, "total" | "counted">, shown: number): string {
+  if (!counted) return `top ${withCommas(shown)} of ${withCommas(total)}+`;
+  return shown < total ? `top ${withCommas(shown)} of ${withCommas(total)}` : plural(total, "session");
+}
+
+export function describeCorrection(corrected: string): string {
+  return `Nothing matches as typed. Showing results for “${corrected.trim()}”.`;
+}
+
+export const PARTIAL_NOTICE = "The search stopped after 3 seconds, so older matches may be missing.";
+
+export function describeProgress({ sessionsRead, sessionCount }: IndexProgress): string {
+  return `Indexing ${withCommas(sessionsRead)} of ${plural(sessionCount, "session")}`;
+}
+
+/** For a user with no history: where Leftoff looked, and how to point it elsewhere. */
+export function describeNoHistory(agents: AgentInfo[]): string {
+  return [
+    "No sessions found. Leftoff looked in:",
+    ...agents.map((agent) => `  ${agent.name}: ${agent.homes.map((home) => home.path).join(", ")}`),
+    "If your history is elsewhere, set CLAUDE_CONFIG_DIR or CODEX_HOME, or add its folder to ~/.leftoff/config.json:",
+    '  { "agents": { "claude": { "folders": ["/path/to/folder"] } } }',
+  ].join("\n");
+}
+
+export const SORT_TITLES: Record<Sort, string> = {
+  relevance: "Best Match",
+  time: "Time",
+  title: "Title",
+  length: "Length",
+  cost: "Cost",
+  context: "Context Fill",
+};
+
+export const STATUS_TITLES: Record<Status, string> = {
+  active: "Active",
+  pinned: "Pinned",
+  "nearly-full": "Nearly Full",
+  huge: "Huge",
+  "mid-size": "Mid-Size",
+  tiny: "Tiny",
+  empty: "Empty",
+  abandoned: "Abandoned",
+  scripted: "Scripted",
+  archived: "Archived",
+};
+
+export const SWITCH_TITLES: Record<keyof Switches, string> = {
+  matchCase: "Match Case",
+  wholeWord: "Whole Word",
+  regex: "Regular Expression",
+  exact: "Exact Phrase",
+};
+
+export const AUTHOR_TITLES: Record<NonNullable<Filters["from"]>, string> = {
+  both: "Anyone",
+  you: "You",
+  agent: "The Agent",
+};
+
+/** Values for `Filters.since`. */
+export const PERIODS: { since: string | undefined; title: string }[] = [
+  { since: undefined, title: "Any Time" },
+  { since: "1h", title: "Last Hour" },
+  { since: "8h", title: "Last 8 Hours" },
+  { since: "today", title: "Today" },
+  { since: "3d", title: "Last 3 Days" },
+  { since: "week", title: "This Week" },
+  { since: "month", title: "This Month" },
+];
+
+/** `insert` is what choosing a tip adds to the query. */
+export const SEARCH_TIPS: { insert: string; example: string; meaning: string }[] = [
+  { insert: '"', example: '"rate limit"', meaning: "An exact phrase" },
+  { insert: "not:", example: "not:test", meaning: "Without this word" },
+  { insert: "file:", example: "file:retry.ts", meaning: "Read or edited this file" },
+  { insert: "edited:", example: "edited:src/api", meaning: "Edited this file" },
+  { insert: "cmd:", example: 'cmd:"git rebase"', meaning: "Ran this command" },
+  { insert: "tag:", example: "#bug", meaning: "Has this tag; # alone is any tag" },
+  { insert: "sha:", example: "sha:ecc692f", meaning: "Made this commit" },
+  { insert: "pr:", example: "pr:123", meaning: "Links this pull request" },
+  { insert: "branch:", example: "branch:fix/", meaning: "On this branch" },
+  { insert: "project:", example: "project:shop", meaning: "In this project" },
+  { insert: "agent:", example: "agent:codex", meaning: "With this agent" },
+  { insert: "from:", example: "from:you", meaning: "Written by you, agent or both" },
+  { insert: "in:", example: "in:outputs", meaning: "Only in chat, thinking, inputs or outputs" },
+  { insert: "last:", example: "last:5", meaning: "In each session's final messages" },
+  { insert: "since:", example: "since:3d", meaning: "From 1h, 8h, 3d, today, week, month or a date" },
+  { insert: "until:", example: "until:2026-03-31", meaning: "Up to this time" },
+  { insert: "subagents:no ", example: "subagents:no", meaning: "Leave out subagents" },
+  { insert: "is:", example: "is:pinned", meaning: `Is ${Object.keys(STATUS_TITLES).join(", ")}` },
+  { insert: "-", example: "-project:shop", meaning: "A leading dash negates a filter" },
+];
