@@ -23,6 +23,8 @@ export interface ResumeChoices {
   switchBranch?: boolean;
   unarchive?: boolean;
   evenIfRunning?: boolean;
+  /** The command is only shown: nothing is marked as read, and only a missing folder or a refusal stands in the way. */
+  print?: boolean;
 }
 
 export interface ExportOptions {
@@ -60,7 +62,8 @@ export type ActionRequest =
   | ({ type: "tag" | "untag" | "rename"; text?: string } & OnSession)
   | ({ type: "archive" | "unarchive" | "pin" | "unpin" | "mark-read" | "forget" } & OnSession)
   | ({ type: "open-pull-request" | "open-folder" | "open-transcript-file" } & OnSession)
-  | ({ type: "copy-id" | "copy-resume-command" | "go-to-running" } & OnSession)
+  | ({ type: "copy-id" | "go-to-running" } & OnSession)
+  | ({ type: "copy-resume-command" } & OnSession & ResumeChoices)
   | { type: "copy"; text: string; what: string }
   | { type: "open-url"; url: string }
   | { type: "mark-done" | "unmark-done"; key: string; fingerprint: string };
