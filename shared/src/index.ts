@@ -14,3 +14,7 @@ export * from "./present/markdown";
 export * from "./present/search";
 export * from "./present/session";
 export * from "./present/time";
+export * from "./present/charts";
+export * from "./present/git";
+export * from "./present/stats";
+export * from "./present/work";

@@ -69,6 +69,8 @@ export interface OpenWork {
   staleBranches: StaleBranch[];
   foldersRead: number;
   folderCount: number;
+  /** Set while it streams and `gh` has yet to answer for some rows. */
+  awaitingPullRequests?: true;
   readAt: string;
   /** Quiet lines that concern every row, such as `gh` being signed out. */
   notices: string[];

@@ -1,0 +1,147 @@
+import type { Band, OpenWork, WorkGroup, WorkItem, WorkView } from "../api";
+import { oneLine, plural, truncate } from "../base/text";
+import { describePullRequest } from "./git";
+import { escapeMarkdown, inlineCode } from "./markdown";
+import { timeAgo } from "./time";
+
+type WorkFilter = NonNullable<WorkView["only"]>[number];
+type WorkGrouping = NonNullable<WorkView["groupBy"]>;
+type WorkSort = NonNullable<WorkView["sort"]>;
+
+/** In order of urgency. */
+export const BAND_TITLES: Record<Band, string> = {
+  "needs-you": "Needs You",
+  "to-finish": "To Finish",
+  waiting: "Waiting on Others",
+  "ready-to-tidy": "Ready to Tidy",
+  idle: "Idle",
+};
+
+export const WORK_FILTER_TITLES: Record<WorkFilter, string> = {
+  "open-pull-request": "Open Pull Request",
+  "failing-checks": "Failing Checks",
+  uncommitted: "Uncommitted Files",
+  unpushed: "Unpushed Commits",
+};
+
+export const WORK_GROUPING_TITLES: Record<WorkGrouping, string> = {
+  band: "Band",
+  session: "Session",
+  repository: "Repository",
+};
+
+export const WORK_SORT_TITLES: Record<WorkSort, string> = {
+  activity: "Activity",
+  name: "Name",
+  repository: "Repository",
+};
+
+const FILTERS: Record<WorkFilter, (item: WorkItem) => boolean> = {
+  "open-pull-request": ({ pullRequest }) => pullRequest?.state === "open",
+  "failing-checks": ({ pullRequest }) => pullRequest?.state === "open" && Boolean(pullRequest.checks?.failing),
+  uncommitted: ({ changedFiles }) => changedFiles > 0,
+  unpushed: ({ unpushedCommits }) => unpushedCommits > 0,
+};
+
+function fold(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+function compare(first: string, second: string): number {
+  return first < second ? -1 : Number(first > second);
+}
+
+function byActivity(a: WorkItem, b: WorkItem): number {
+  return compare(b.lastActiveAt ?? "", a.lastActiveAt ?? "") || compare(a.key, b.key);
+}
+
+const SORTS: Record<WorkSort, (a: WorkItem, b: WorkItem) => number> = {
+  activity: byActivity,
+  name: (a, b) => compare(fold(a.title), fold(b.title)) || byActivity(a, b),
+  repository: (a, b) => compare(fold(a.project), fold(b.project)) || byActivity(a, b),
+};
+
+function hasWords({ title, project, branch, changedPaths, pullRequest }: WorkItem, words: string[]): boolean {
+  if (words.length === 0) return true;
+  const request = pullRequest && `#${pullRequest.number} ${pullRequest.title}`;
+  const text = fold([title, project, branch, request, ...changedPaths].join("\n"));
+  return words.every((word) => text.includes(word));
+}
+
+function byRepository(items: WorkItem[]): WorkGroup[] {
+  const placeOf = (item: WorkItem): string => item.projectPath ?? item.project;
+  const firsts = [...new Map(items.map((item) => [placeOf(item), item])).values()];
+  return firsts.map((first) => {
+    const ambiguous = firsts.some((other) => other !== first && other.project === first.project);
+    const title = oneLine(ambiguous ? placeOf(first) : first.project);
+    return { title, items: items.filter((item) => placeOf(item) === placeOf(first)) };
+  });
+}
+
+const GROUPINGS: Record<WorkGrouping, (items: WorkItem[]) => WorkGroup[]> = {
+  band: (items) =>
+    Object.entries(BAND_TITLES).map(([band, title]) => ({ title, items: items.filter((item) => item.band === band) })),
+  session: (items) => [
+    { title: "Sessions", items: items.filter((item) => item.session) },
+    { title: "Worktrees Without a Session", items: items.filter((item) => !item.session) },
+  ],
+  repository: byRepository,
+};
+
+/** Filters, sorts and groups. A row must pass every filter in `only`. Empty groups are left out. */
+export function arrangeWork(items: WorkItem[], view: WorkView = {}): WorkGroup[] {
+  const words = fold(view.words ?? "")
+    .split(/\s+/)
+    .filter(Boolean);
+  const shown = items
+    .filter((item) => (view.showDone || !item.done) && (view.showIdle || item.band !== "idle"))
+    .filter((item) => (view.only ?? []).every((name) => FILTERS[name](item)) && hasWords(item, words))
+    .sort(SORTS[view.sort ?? "activity"]);
+  return GROUPINGS[view.groupBy ?? "band"](shown).filter((group) => group.items.length > 0);
+}
+
+function openFacts({ changedFiles, unpushedCommits }: WorkItem): string[] {
+  return [
+    ...(changedFiles > 0 ? [plural(changedFiles, "changed file")] : []),
+    ...(unpushedCommits > 0 ? [plural(unpushedCommits, "unpushed commit")] : []),
+  ];
+}
+
+/** What a row shows beside its title, project, branch and reason. */
+export function workItemFacts(item: WorkItem): string[] {
+  const { pullRequest, problem, done } = item;
+  return [...openFacts(item), pullRequest && describePullRequest(pullRequest), problem, done && "done"].filter(
+    (fact) => typeof fact === "string",
+  );
+}
+
+function summaryLine(item: WorkItem): string {
+  const { title, project, branch, pullRequest, reason } = item;
+  const place = [escapeMarkdown(oneLine(project)), ...(branch ? [inlineCode(branch)] : [])].join(", ");
+  const address = pullRequest?.url.replace(/[()<>\\]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  const facts = [...openFacts(item), ...(pullRequest ? [`[${describePullRequest(pullRequest)}](${address})`] : [])];
+  const saysMore = facts.length === 0 || item.band === "needs-you" || item.session?.live === "running";
+  const state = [...(saysMore ? [reason.toLowerCase()] : []), ...facts].join("; ");
+  return `- ${escapeMarkdown(truncate(oneLine(title), 80))} (${place}): ${state}`;
+}
+
+/** Markdown for a stand-up: a line for each row that is neither idle nor done. */
+export function workSummary(items: WorkItem[]): string {
+  const sections = arrangeWork(items).map((group) =>
+    [`**${group.title}**`, "", ...group.items.map(summaryLine)].join("\n"),
+  );
+  return `${sections.join("\n\n") || "No open work."}\n`;
+}
+
+/** "12 of 40 folders" while it reads, then "40 folders, read 2m ago". */
+export function workProgress(work: OpenWork, nowMs: number = Date.now()): string {
+  const folders = plural(work.folderCount, "folder");
+  if (work.foldersRead < work.folderCount) return `${work.foldersRead} of ${folders}`;
+  return work.awaitingPullRequests
+    ? `${folders}, checking pull requests`
+    : `${folders}, read ${timeAgo(work.readAt, nowMs)}`;
+}
+
+export function needsYouCount(items: WorkItem[]): number {
+  return items.filter((item) => item.band === "needs-you" && !item.done).length;
+}
