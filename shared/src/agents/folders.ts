@@ -1,0 +1,108 @@
+import fs from "node:fs";
+import path from "node:path";
+import { codeOf } from "../base/errors";
+import type { Discovery } from "./agent";
+
+export interface Listing {
+  /** Names, sorted. Only regular files: opening a pipe would never return. */
+  files: string[];
+  folders: string[];
+}
+
+export interface FileFacts {
+  path: string;
+  sizeBytes: number;
+  modifiedAtMs: number;
+  /** Changes with the file's content. */
+  stamp: string;
+}
+
+/** `path.join` normalises, which shows when it runs for every file before every command. */
+export function inside(folder: string, name: string): string {
+  return folder + path.sep + name;
+}
+
+/** What a folder holds, with links followed. A missing folder is empty; an unreadable one throws. */
+export function listFolder(folder: string): Listing {
+  const listing: Listing = { files: [], folders: [] };
+  for (const entry of entriesOf(folder)) {
+    const target = entry.isSymbolicLink() ? linkTarget(inside(folder, entry.name)) : entry;
+    if (target?.isFile()) listing.files.push(entry.name);
+    else if (target?.isDirectory()) listing.folders.push(entry.name);
+  }
+  listing.files.sort();
+  listing.folders.sort();
+  return listing;
+}
+
+function entriesOf(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];
+    throw error;
+  }
+}
+
+function linkTarget(link: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(link);
+  } catch {
+    // It dangles, or leads to itself.
+    return undefined;
+  }
+}
+
+/** As `listFolder`, but an unreadable folder is counted and taken as empty. */
+export function listOrSkip(folder: string, discovery: Pick<Discovery, "skip">): Listing {
+  try {
+    return listFolder(folder);
+  } catch (error) {
+    discovery.skip(folder, error);
+    return { files: [], folders: [] };
+  }
+}
+
+/**
+ * `root` and the folders down to `depth` levels below it, each once however many links lead to it.
+ * Only an unreadable `root` throws.
+ */
+export function walkFolders(
+  root: string,
+  depth: number,
+  discovery: Pick<Discovery, "skip">,
+): (Listing & { path: string })[] {
+  const found = [{ path: root, level: 0, ...listFolder(root) }];
+  if (!found[0]?.folders.length) return found;
+  const seen = new Set([realPath(root)]);
+  for (const parent of found) {
+    for (const name of parent.level < depth ? parent.folders : []) {
+      const folder = inside(parent.path, name);
+      const real = realPath(folder);
+      if (!seen.has(real)) found.push({ path: folder, level: parent.level + 1, ...listOrSkip(folder, discovery) });
+      seen.add(real);
+    }
+  }
+  return found;
+}
+
+function realPath(folder: string): string {
+  try {
+    return fs.realpathSync.native(folder);
+  } catch {
+    return folder;
+  }
+}
+
+/** Undefined when the file has gone since it was listed, or cannot be reached, which is counted. */
+export function statFile(file: string, discovery: Pick<Discovery, "skip">): FileFacts | undefined {
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    const { size, mtimeMs, ino } = stats;
+    return { path: file, sizeBytes: size, modifiedAtMs: Math.floor(mtimeMs), stamp: `${size}:${mtimeMs}:${ino}` };
+  } catch (error) {
+    discovery.skip(file, error);
+    return undefined;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Entry } from "./entries";
+import type { Json } from "./json";
+
+/** One of a session's files of JSON lines. */
+export interface Source {
+  /** Unique in the session and the same at every reading. The transcript itself has the key "". */
+  key: string;
+  path: string;
+  /** Whatever else decides how the file is read. When it changes, the session is read afresh. */
+  variant?: string;
+  /** Reading stops before the first record for which this holds. */
+  until?(record: Json): boolean;
+  /** The file is one of several copies: a record that an earlier copy holds is left out. */
+  isCopy?: boolean;
+}
+
+export interface Reading<State, From extends Source = Source> {
+  /** Plain data that is carried from record to record and saved in the cursor. Keep it small. */
+  state: State;
+  source: From;
+  /** A message gets its line, and its text is made well-formed and cut to `LIMITS.messageLength`. */
+  add(entry: Entry): void;
+  /**
+   * The locator for a text of this record; undefined when it could not be read back quickly. To recall it, the
+   * record is read again with a fresh state, and must then ask for the same text to be located.
+   */
+  locate(text: string): string | undefined;
+}
+
+/** How to turn the records of append-only files into entries. `readRecords` and `recallTexts` do the rest. */
+export interface Format<State, From extends Source = Source> {
+  start(): State;
+  /** Whether a line can be left unparsed, from its first bytes. It must be one that `read` would ignore. */
+  skips?(head: string): boolean;
+  read(record: Json, reading: Reading<State, From>): void;
+  /** Runs at the end of every reading, even when nothing was appended, for what is recorded beside the files. */
+  finish?(state: State, add: (entry: Entry) => void): void;
+}
+
+// Only plain values may come first, so the field cannot be one of a nested object or a part of some text.
+const LEADING_TYPE = /^\{(?:"\w+":(?:"(?:[^"\\]|\\.)*"|[\w.-]+),)*?"type":"([\w-]+)"/;
+
+/** A record's own `type`, when the start of its line shows it. */
+export function leadingType(head: string): string | undefined {
+  return LEADING_TYPE.exec(head)?.[1];
+}
+
+/** Adds to a list in the state, which forgets its oldest items. */
+export function pushRecent<Item>(list: Item[], item: Item, maxLength: number): void {
+  if (list.push(item) > maxLength) list.shift();
+}

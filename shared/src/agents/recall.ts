@@ -1,0 +1,52 @@
+import { digest } from "./digest";
+import type { Format, Source } from "./format";
+import { type Line, isCompressed, parseLine, readBytes } from "./lines";
+
+/** Snippets are recalled on each keystroke, in a small heap. The index keeps its own copy of anything larger. */
+const MAX_RECALLED_BYTES = 1024 * 1024;
+
+/** Tells a text from the others on its line, and from whatever a rewrite has put in its place. */
+function checkOf(text: string): string {
+  return digest(text.length + text.slice(0, 24) + text.slice(-24)).slice(-4);
+}
+
+function fileKeyOf({ key }: Source): string {
+  return key && digest(key).slice(-5);
+}
+
+/** `offset.length.check.file`, in base 36. */
+export function locatorOf(source: Source, { offset, bytes }: Line, text: string): string | undefined {
+  if (!bytes || isCompressed(source.path) || Math.max(bytes.length, text.length) > MAX_RECALLED_BYTES) return undefined;
+  const locator = `${offset.toString(36)}.${bytes.length.toString(36)}.${checkOf(text)}`;
+  return source.key ? `${locator}.${fileKeyOf(source)}` : locator;
+}
+
+/** Implements `Agent.recall` for a format that is read with `readRecords`. */
+export function recallTexts<State, From extends Source>(
+  sources: From[],
+  format: Format<State, From>,
+  messages: { locator: string }[],
+): (string | undefined)[] {
+  const files = new Map(sources.map((source) => [fileKeyOf(source), source]));
+  return messages.map(({ locator }) => {
+    const [offset = "", length = "", check, fileKey = ""] = locator.split(".");
+    const source = files.get(fileKey);
+    const bytes = source && bytesIfThere(source.path, parseInt(offset, 36), parseInt(length, 36));
+    const record = parseLine({ bytes });
+    if (!source || !record) return undefined;
+    let found: string | undefined;
+    const locate = (text: string): undefined => {
+      if (checkOf(text) === check) found ??= text.toWellFormed();
+    };
+    format.read(record, { state: format.start(), source, add: () => {}, locate });
+    return found;
+  });
+}
+
+function bytesIfThere(file: string, offset: number, length: number): Buffer | undefined {
+  try {
+    return readBytes(file, offset, Math.min(length, MAX_RECALLED_BYTES));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,157 @@
+import { LIMITS } from "../base/limits";
+import { sliceWhole } from "../base/text";
+import type { Batch } from "./agent";
+import { digest } from "./digest";
+import type { Entry } from "./entries";
+import type { Format, Reading, Source } from "./format";
+import { type Line, isBlank, isCompressed, openLines, parseLine } from "./lines";
+import { type Position, type Snapshot, fingerprintOf, hasOnlyGrown, isUnchanged, snapshotOf } from "./position";
+import { locatorOf } from "./recall";
+
+const BATCH_TEXT_LENGTH = 2_000_000;
+const BATCH_BYTES = 16 * 2 ** 20;
+/** What an entry weighs beside its text, so that a batch of empty ones is bounded too. */
+const ENTRY_LENGTH = 100;
+const HEAD_BYTES = 400;
+/** A shorter line is parsed as quickly as it is ruled out. */
+const WORTH_SKIPPING_BYTES = 1024;
+
+interface Cursor<State> {
+  /** By the source's key. */
+  positions: Record<string, Position>;
+  state: State;
+}
+
+/**
+ * Implements `Agent.read` for a session of append-only files, which are read in the order given. Only what was
+ * appended since `cursor` is read; if any file shrank, moved, vanished or was rewritten, all are read afresh.
+ */
+export async function* readRecords<State, From extends Source>(
+  sources: From[],
+  format: Format<State, From>,
+  cursor: unknown,
+): AsyncGenerator<Batch> {
+  const files = sources.flatMap((source) => {
+    try {
+      return [{ source, now: snapshotOf(source) }];
+    } catch (error) {
+      if (source.key === "") throw error;
+      return [];
+    }
+  });
+  const saved = cursor as Cursor<State> | null | undefined;
+  const reader =
+    saved && canGoOn(saved, files)
+      ? new Reader(format, structuredClone(saved), false)
+      : new Reader(format, { positions: {}, state: format.start() }, Boolean(saved));
+  for (const { source, now } of files) yield* reader.readFile(source, now);
+  yield reader.finish();
+}
+
+/** A key is a file's name, which may be that of a property that every object has. */
+const slotOf = ({ key }: Source): string => `/${key}`;
+
+function canGoOn({ positions }: Cursor<unknown>, files: { source: Source; now: Snapshot }[]): boolean {
+  const begun = files.filter(({ source }) => positions[slotOf(source)]);
+  if (begun.length !== Object.keys(positions).length) return false;
+  return begun.every(({ source, now }) => {
+    const position = positions[slotOf(source)] as Position;
+    return isUnchanged(position, now) || (!source.isCopy && hasOnlyGrown(source.path, position, now));
+  });
+}
+
+class Reader<State, From extends Source> {
+  private entries: Entry[] = [];
+  private textLength = 0;
+  private bytesRead = 0;
+  /** The copy in which each record was first met. */
+  private readonly firstMetIn = new Map<string, Source>();
+
+  constructor(
+    private readonly format: Format<State, From>,
+    private readonly cursor: Cursor<State>,
+    private restart: boolean,
+  ) {}
+
+  async *readFile(source: From, now: Snapshot): AsyncGenerator<Batch> {
+    const before = this.cursor.positions[slotOf(source)];
+    if (before?.finished && isUnchanged(before, now) && !source.isCopy) return;
+    const position: Position = { offset: 0, lines: 0, ...before, ...now, finished: false };
+    this.cursor.positions[slotOf(source)] = position;
+    const sign = (): void => {
+      if (!isCompressed(source.path)) position.fingerprint = fingerprintOf(source.path, position.offset);
+    };
+    try {
+      for (const line of await openLines(source.path, source.isCopy ? 0 : position.offset, now.sizeBytes)) {
+        this.bytesRead += line.end - line.offset;
+        const isRepeat = source.isCopy && this.isInEarlierCopy(source, line);
+        if (line.end <= position.offset) continue;
+        if (!isRepeat && !this.take(source, line, position.lines + 1)) break;
+        position.offset = line.end;
+        if (line.terminated) position.lines++;
+        if (this.textLength < BATCH_TEXT_LENGTH && this.bytesRead < BATCH_BYTES) continue;
+        sign();
+        yield this.batch();
+      }
+      sign();
+    } catch (error) {
+      // A subagent's file that cannot be read costs only itself.
+      if (source.key === "") throw error;
+      delete position.fingerprint;
+      if (!before?.finished) this.add({ type: "skipped-line" });
+    }
+    position.finished = true;
+  }
+
+  finish(): Batch {
+    this.format.finish?.(this.cursor.state, (entry) => this.add(entry));
+    return this.batch();
+  }
+
+  /** False when reading has to stop before this line. */
+  private take(source: From, line: Line, lineNumber: number): boolean {
+    const { bytes, terminated } = line;
+    const isLong = terminated && bytes !== undefined && bytes.length > WORTH_SKIPPING_BYTES;
+    if (isLong && this.format.skips?.(bytes.toString("latin1", 0, HEAD_BYTES))) return true;
+    const record = bytes?.length === 0 ? undefined : parseLine(line);
+    if (!record) {
+      if (terminated && !isBlank(line)) this.add({ type: "skipped-line" });
+      return terminated;
+    }
+    if (source.until?.(record)) return false;
+    const reading: Reading<State, From> = {
+      state: this.cursor.state,
+      source,
+      add: (entry) => this.add(entry, source.key === "" ? lineNumber : undefined),
+      locate: (text) => locatorOf(source, line, text),
+    };
+    this.format.read(record, reading);
+    return true;
+  }
+
+  private isInEarlierCopy(source: Source, { bytes }: Line): boolean {
+    if (!bytes) return false;
+    const key = digest(bytes.toString().trim());
+    const first = this.firstMetIn.get(key) ?? source;
+    this.firstMetIn.set(key, first);
+    return first !== source;
+  }
+
+  private add(entry: Entry, line?: number): void {
+    if (entry.type === "message") {
+      entry.text = sliceWhole(entry.text, 0, LIMITS.messageLength).toWellFormed();
+      entry.line = line;
+      this.textLength += entry.text.length;
+    }
+    this.textLength += ENTRY_LENGTH;
+    this.entries.push(entry);
+  }
+
+  private batch(): Batch {
+    const { entries, bytesRead, restart } = this;
+    this.entries = [];
+    this.textLength = this.bytesRead = 0;
+    this.restart = false;
+    return { ...(restart && { restart }), entries, bytesRead, cursor: structuredClone(this.cursor) };
+  }
+}
