@@ -1,0 +1,143 @@
+import { readFile, stat } from "node:fs/promises";
+import type { Blame, BlameRow, Hit, SessionRef } from "../api";
+import { LeftoffError, messageOf } from "../base/errors";
+import { oneLine, plural, truncate } from "../base/text";
+import { blameLine } from "../git/history";
+import { valueOf } from "../git/lookup";
+import type { FileTouch, Library } from "../store/library";
+import { bearingOn, type Line, lineAt, linesOf } from "./edits";
+import { type TrackedFile, touchesOf, trackFile } from "./file-touches";
+import { isGoAhead, messageById } from "./messages";
+import { sessionKey } from "./session-key";
+
+interface Finding {
+  session: SessionRef;
+  evidence: BlameRow["evidence"];
+  messageId: string | null;
+  count: number;
+  snippet?: string;
+}
+
+const MOST_FILE_BYTES = 32 * 2 ** 20;
+const MOST_EDITS = 500;
+/** Commit times are whole seconds, and clocks differ. */
+const CLOCK_SLACK_MS = 60_000;
+const TEXT_LENGTH = 200;
+
+async function readLine(file: string, number: number): Promise<Line> {
+  if (!Number.isInteger(number) || number < 1)
+    throw new LeftoffError(`There is no line ${number}. Lines count from 1.`);
+  let text: string;
+  try {
+    const entry = await stat(file);
+    if (!entry.isFile() || entry.size > MOST_FILE_BYTES) throw new Error("it is not a file of at most 32 MB");
+    text = await readFile(file, "utf8");
+  } catch (cause) {
+    throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Check the path, or leave out the line.`, {
+      cause,
+    });
+  }
+  const lines = linesOf(text.replace(/\n$/, ""));
+  if (number > lines.length)
+    throw new LeftoffError(`${file} has ${plural(lines.length, "line")}. Choose one of those.`);
+  return lineAt(lines, number - 1);
+}
+
+/** Goes back through the edits, newest first, to the one that brought the line in. */
+async function writerOf(library: Library, line: Line, edits: FileTouch[]): Promise<FileTouch | undefined> {
+  let writer: FileTouch | undefined;
+  for (const edit of edits.slice(0, MOST_EDITS)) {
+    const bearing = bearingOn(line, (await messageById(library, edit.session, edit.messageId))?.text ?? "");
+    if (bearing === "wrote") return edit;
+    if (bearing === "removed" && writer) break;
+    if (bearing === "rewrote") writer = edit;
+  }
+  return writer;
+}
+
+async function findForLine(
+  library: Library,
+  file: TrackedFile,
+  number: number,
+): Promise<{ findings: Finding[]; note: string }> {
+  const line = await readLine(file.path, number);
+  const blamed = file.repository && (await blameLine(file.repository, file.relativePath, number));
+  const commit = valueOf(blamed);
+  const formerly = commit && commit.path !== file.relativePath ? touchesOf(library, file, commit.path) : [];
+  const latestMs = commit ? commit.committedAtMs + CLOCK_SLACK_MS : Infinity;
+  const edits = [...touchesOf(library, file), ...formerly].filter(
+    ({ edited, at }) => edited && !(at && Date.parse(at) > latestMs),
+  );
+  const writer = await writerOf(library, line, edits);
+  const committers = (commit ? library.committers(commit.sha) : []).filter(
+    ({ session }) => !writer || sessionKey(session) !== sessionKey(writer.session),
+  );
+  const findings = [
+    ...(writer ? [{ ...writer, evidence: "wrote-line" as const, count: 1, snippet: line.text }] : []),
+    ...committers.map((committer) => ({ ...committer, evidence: "committed-line" as const, count: 1 })),
+  ];
+  const inGit = commit
+    ? `, and no session made its commit, ${commit.sha.slice(0, 7)}`
+    : commit === null
+      ? ", and it is not committed"
+      : "";
+  return { findings, note: `No recorded edit wrote line ${number} of ${file.relativePath}${inGit}.` };
+}
+
+/** Those that edited it and then those that only read it, each by its newest touch. */
+function findForFile(library: Library, file: TrackedFile): { findings: Finding[]; note: string } {
+  const touches = touchesOf(library, file);
+  const findings = new Map<string, Finding>();
+  for (const { session, messageId, edited } of [
+    ...touches.filter((touch) => touch.edited),
+    ...touches.filter((touch) => !touch.edited),
+  ]) {
+    const evidence = edited ? "edited" : "read";
+    const finding = findings.get(sessionKey(session)) ?? { session, messageId, evidence, count: 0 };
+    if (finding.evidence === evidence) finding.count++;
+    findings.set(sessionKey(session), finding);
+  }
+  return { findings: [...findings.values()], note: `No session is known to have edited or read ${file.relativePath}.` };
+}
+
+/** The request behind a message. After a bare "yes", that is the one before. */
+async function promptFor(library: Library, session: SessionRef, messageId: string): Promise<string | undefined> {
+  const prompt = (await library.exchange(session, messageId, TEXT_LENGTH * 4)).messages[0];
+  if (prompt?.role !== "user") return undefined;
+  const earlier = isGoAhead(prompt.text)
+    ? await library.transcript({ session, around: prompt.id, before: 40, limit: 41, maxLength: TEXT_LENGTH * 4 })
+    : undefined;
+  const upToPrompt = earlier?.messages.slice(
+    0,
+    earlier.messages.findIndex(({ id }) => id === prompt.id),
+  );
+  const request = upToPrompt?.findLast(({ role, text }) => role === "user" && !isGoAhead(text)) ?? prompt;
+  return truncate(oneLine(request.text), TEXT_LENGTH);
+}
+
+async function rowOf(
+  library: Library,
+  { session: ref, evidence, messageId, count, snippet }: Finding,
+): Promise<BlameRow> {
+  const session = library.session(ref);
+  const row = { ...session, evidence, hitCount: count, titleRanges: [], shownAt: session.lastActiveAt, section: null };
+  const message = messageId && (await messageById(library, ref, messageId, TEXT_LENGTH * 4));
+  if (!message) return row;
+  const { id, role, kind, at, subagent, subagentId, tool, line } = message;
+  const text = truncate(oneLine(snippet ?? message.text), TEXT_LENGTH);
+  const hit: Hit = { messageId: id, role, kind, snippet: text, ranges: [], at, subagent, subagentId, tool, line };
+  return { ...row, hit, shownAt: at ?? row.shownAt, prompt: await promptFor(library, ref, id) };
+}
+
+export async function blame(
+  library: Library,
+  request: { path: string; line?: number; limit?: number },
+): Promise<Blame> {
+  const { line, limit = 50 } = request;
+  const file = await trackFile(library, request.path);
+  const { findings, note } = line === undefined ? findForFile(library, file) : await findForLine(library, file, line);
+  if (findings.length === 0) return { total: 0, sessions: [], note: oneLine(note) };
+  const sessions: BlameRow[] = [];
+  for (const finding of findings.slice(0, limit || undefined)) sessions.push(await rowOf(library, finding));
+  return { total: findings.length, sessions };
+}

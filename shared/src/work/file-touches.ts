@@ -1,0 +1,56 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import path from "node:path";
+import { expandPath } from "../base/environment";
+import { LeftoffError } from "../base/errors";
+import { valueOf } from "../git/lookup";
+import { openRepository, type Repository } from "../git/repository";
+import type { FileTouch, Library } from "../store/library";
+
+/** A file, which need not exist any more, and its place in its repository. */
+export interface TrackedFile {
+  path: string;
+  repository?: Repository;
+  /** From the top of the checkout, with forward slashes. Outside a repository, the whole path. */
+  relativePath: string;
+}
+
+/** The part of a path that exists, with its links resolved, and the rest. */
+function resolved(file: string): { existing: string; whole: string } {
+  let existing = file;
+  while (!existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
+  const real = existsSync(existing) ? realpathSync.native(existing) : existing;
+  return { existing: real, whole: path.join(real, path.relative(existing, file)) };
+}
+
+export async function trackFile({ environment }: Library, typed: string): Promise<TrackedFile> {
+  const file = expandPath(typed, environment.userHome);
+  if (existsSync(file) && statSync(file).isDirectory()) {
+    throw new LeftoffError(`${file} is a folder. Name a file, or search with the file: filter.`);
+  }
+  const { existing, whole } = resolved(file);
+  const repository = valueOf(await openRepository(environment, existing === whole ? path.dirname(whole) : existing));
+  const relativePath = repository ? path.relative(repository.root, whole).split(path.sep).join("/") : file;
+  return { path: file, repository, relativePath };
+}
+
+/** Reads and edits of the file in any of the repository's worktrees, present or removed. Newest first. */
+export function touchesOf(library: Library, file: TrackedFile, relativePath: string = file.relativePath): FileTouch[] {
+  const { repository } = file;
+  if (!repository) return library.touches([...new Set([file.path, resolved(file.path).whole])]);
+  const roots = new Set(repository.worktrees.map((worktree) => worktree.path));
+  const projectPath = library.projectPathOf(repository.root);
+  const verdicts = new Map<string, boolean>();
+  const isThisFile = (touch: FileTouch): boolean => {
+    const root = touch.path.slice(0, -relativePath.length - 1);
+    const real = resolved(root);
+    if (roots.has(real.whole)) return true;
+    if (real.existing === real.whole) return false;
+    // A folder that is gone was a checkout if a session of this project worked in it.
+    const session = library.session(touch.session);
+    return session.projectPath === projectPath && `${session.cwd}${path.sep}`.startsWith(root + path.sep);
+  };
+  return library.touchesEndingIn(relativePath).filter((touch) => {
+    const key = `${touch.session.id}\0${touch.path}`;
+    return verdicts.get(key) ?? verdicts.set(key, isThisFile(touch)).get(key);
+  });
+}

@@ -1,0 +1,129 @@
+import path from "node:path";
+import type { CallOptions, Lookup, OpenWork, Session, WorkRequest } from "../api";
+import { LeftoffError } from "../base/errors";
+import { DAY_MS } from "../base/period";
+import { locate, type Location } from "../git/location";
+import { type Unavailable, valueOf } from "../git/lookup";
+import type { PullRequests } from "../git/pull-requests";
+import { repositoryOf } from "../git/repository";
+import { checkoutOf } from "../git/run";
+import type { Library } from "../store/library";
+import { DoneMarks } from "./done";
+import type { Reading } from "./items";
+import { type Placed, planRows, type Row } from "./rows";
+import { Scan } from "./scan";
+import { pullRequestsOf } from "./session-git";
+import { Survey } from "./survey";
+
+interface Context {
+  library: Library;
+  scan: Scan;
+  pullRequests: PullRequests;
+  signal?: AbortSignal;
+}
+
+/** `problem` says why its own folder is not a checkout. */
+type Located = Placed & { location?: Location; problem?: Unavailable };
+
+function openSessions(library: Library, { days = library.config.openWorkDays, folders }: WorkRequest): Session[] {
+  if (!Number.isInteger(days) || days < 1 || days > 90) {
+    throw new LeftoffError(`Open Work cannot cover ${days} days. Give a whole number from 1 to 90.`);
+  }
+  const projectPaths = folders?.length ? folders.map((folder) => library.projectPathOf(folder)) : undefined;
+  return library
+    .sessions({ sinceMs: Date.now() - days * DAY_MS, orLive: true, projectPaths })
+    .filter(({ archived, scripted, messageCount, live }) => !archived && !scripted && (messageCount > 0 || live));
+}
+
+function locateAll(sessions: Session[]): Promise<Located[]> {
+  const lookups = new Map<string | null, Promise<Lookup<Location>>>();
+  const locateOnce = (folder: string | null): Promise<Lookup<Location>> =>
+    lookups.get(folder) ?? lookups.set(folder, locate(folder)).get(folder)!;
+  return Promise.all(
+    sessions.map(async (session) => {
+      const own = await locateOnce(session.cwd);
+      if (own.kind === "ready") return { session, folder: own.value.root, location: own.value };
+      // The branch of a removed worktree lives on in the main checkout.
+      const main = own.reason === "folder-missing" ? valueOf(await locateOnce(session.projectPath)) : undefined;
+      return { session, folder: session.cwd ?? "", location: main, problem: own };
+    }),
+  );
+}
+
+async function readWithoutGit({ scan, pullRequests }: Context, { session, folder, problem }: Located): Promise<void> {
+  const { project, projectPath, branch, pullRequest: link } = session;
+  const row = { session, folder, project, projectPath, branch, ownsBranch: true };
+  const reading: Reading = { ...row, changedFiles: [], unpushed: 0, problem };
+  scan.readings.push(reading);
+  scan.foldersRead.add(folder);
+  scan.changed();
+  reading.proposal = await pullRequests.find({ branch, link });
+  scan.changed();
+}
+
+async function readRepository(context: Context, location: Location, sessions: Located[]): Promise<void> {
+  const { library, scan, pullRequests, signal } = context;
+  const checkout = await checkoutOf(library.environment, location);
+  const opened = checkout.kind === "ready" ? await repositoryOf(checkout.value) : checkout;
+  if (opened.kind !== "ready") {
+    await Promise.all(sessions.map((entry) => readWithoutGit(context, { ...entry, problem: opened })));
+    return;
+  }
+  const repository = opened.value;
+  const projectPath = sessions[0]?.session.projectPath ?? library.projectPathOf(repository.mainRoot);
+  const names = { project: sessions[0]?.session.project ?? path.basename(projectPath), projectPath };
+  const survey = new Survey(repository);
+  const rows = planRows(repository, sessions);
+  for (const { folder } of rows) scan.folders.add(folder);
+
+  const readRow = async (row: Row): Promise<void> => {
+    const { problem } = sessions.find(({ session }) => session === row.session) ?? {};
+    const reading: Reading = { ...row, ...names, repository, problem, ...(await survey.read(row)) };
+    scan.readings.push(reading);
+    if (row.worktree || !repository.worktrees.some(({ path }) => path === row.folder)) scan.foldersRead.add(row.folder);
+    scan.changed();
+    signal?.throwIfAborted();
+    const proposal = await pullRequests.find({ repository, branch: row.branch, link: row.session?.pullRequest });
+    reading.proposedInFull = row.ownsBranch && (await survey.isProposedInFull(row.branch, valueOf(proposal)));
+    reading.proposal = proposal;
+    scan.changed();
+  };
+  const staleBranches = survey.leftOver(rows).map(async (branch) => {
+    const stale = await survey.stale(branch, valueOf(await pullRequests.list(repository)) ?? []);
+    scan.staleBranches.push(...stale.map((entry) => ({ ...names, ...entry })));
+  });
+  await Promise.all([...rows.map(readRow), ...staleBranches]);
+}
+
+/** Repositories are read side by side. Each row is reported when git has answered for it, and again when gh has. */
+export async function openWork(
+  library: Library,
+  request: WorkRequest,
+  options: CallOptions<OpenWork> = {},
+): Promise<OpenWork> {
+  const { signal, onProgress } = options;
+  const marks = new DoneMarks(library);
+  const scan = new Scan(marks, onProgress);
+  const context = { library, scan, signal, pullRequests: pullRequestsOf(library, request.fresh) };
+  const sessions = await locateAll(openSessions(library, request));
+  const asked = await Promise.all((request.folders ?? []).map(locate));
+  signal?.throwIfAborted();
+
+  const locations = [...asked.map(valueOf), ...sessions.map(({ location }) => location)];
+  const repositories = new Map(locations.flatMap((location) => (location ? [[location.commonFolder, location]] : [])));
+  for (const { folder } of sessions) scan.folders.add(folder);
+  try {
+    await Promise.all([
+      ...sessions.filter(({ location }) => !location).map((entry) => readWithoutGit(context, entry)),
+      ...[...repositories].map(([commonFolder, location]) => {
+        const own = sessions.filter((entry) => entry.location?.commonFolder === commonFolder);
+        return readRepository(context, location, own);
+      }),
+    ]);
+  } finally {
+    scan.stop();
+  }
+  const work = scan.snapshot();
+  marks.update(work.items);
+  return work;
+}

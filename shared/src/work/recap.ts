@@ -1,0 +1,82 @@
+import type { Message, Recap, SessionRef } from "../api";
+import { oneLine, printable, truncate } from "../base/text";
+import { shortPath } from "../present/session";
+import type { Library } from "../store/library";
+import { isGoAhead, messageById } from "./messages";
+import { sessionKey } from "./session-key";
+
+const PAGE = 40;
+/** The recap looks no further than this from either end. */
+const MOST_PAGES = 25;
+const ANSWER_LENGTH = 2000;
+const REQUEST_LENGTH = 280;
+const MOST_FILES = 200;
+
+/** A typed command is a request when the agent answers it; `/model` and `/clear` get no answer. */
+function requestsIn(messages: Message[]): Message[] {
+  return messages.filter(({ role, kind, text }, index) => {
+    if (role !== "user") return false;
+    return kind === "command" ? text.startsWith("/") && messages[index + 1]?.role === "agent" : !isGoAhead(text);
+  });
+}
+
+/** Reads pages from one end of the conversation until `pick` finds something, so its size does not matter. */
+async function findFrom(
+  end: "first" | "last",
+  { library, session }: { library: Library; session: SessionRef },
+  pick: (messages: Message[]) => Message | undefined,
+): Promise<string | null> {
+  for (let page = 0; page < MOST_PAGES; page++) {
+    const offset = end === "first" ? page * PAGE : -(page + 1) * PAGE;
+    // One more than a page, to see what follows its last message.
+    const { messages, total } = await library.transcript({
+      session,
+      offset,
+      limit: PAGE + 1,
+      maxLength: ANSWER_LENGTH,
+    });
+    const found = pick(messages);
+    if (found || (page + 1) * PAGE >= total) return found?.text ?? null;
+  }
+  return null;
+}
+
+function brief(text: string | null): string | null {
+  return text && truncate(oneLine(text), REQUEST_LENGTH);
+}
+
+/** The last edit and the last command, in the order in which they happened. */
+async function lastActions(library: Library, session: SessionRef): Promise<string | null> {
+  const { files, commands } = library.activity(session);
+  const editedPaths = files.flatMap((file) => (file.edited ? [file.path] : [])).slice(0, MOST_FILES);
+  const edit = library
+    .touches(editedPaths)
+    .find((touch) => touch.edited && sessionKey(touch.session) === sessionKey(session));
+  const command = commands.at(-1);
+  const edited = edit && `edited ${oneLine(shortPath(edit.path, library.session(session).cwd))}`;
+  const ran =
+    command && `ran ${truncate(oneLine(command.text.slice(0, 1000)), 100)}${command.failed ? " (failed)" : ""}`;
+  const ranAt = edit && command && (await messageById(library, session, command.messageId, 1))?.at;
+  // A command that came before the last edit is no news.
+  const actions = ranAt && edit?.at && ranAt < edit.at ? edited : [edited, ran].filter(Boolean).join(", then ");
+  return actions ? actions.charAt(0).toUpperCase() + actions.slice(1) : null;
+}
+
+function firstSentence(answer: string | null): string | null {
+  const line = answer?.split("\n").find((text) => /\p{L}/u.test(text));
+  return line ? brief(line.replace(/^[#>\s]+|\*\*/g, "").split(/(?<=[.!?])\s|(?<=。)/)[0] ?? line) : null;
+}
+
+export async function recapOf(library: Library, session: SessionRef): Promise<Recap> {
+  const source = { library, session };
+  const goal = await findFrom("first", source, (messages) => requestsIn(messages)[0]);
+  const latestRequest = await findFrom("last", source, (messages) => requestsIn(messages).at(-1));
+  const lastAnswer = await findFrom("last", source, (messages) => messages.findLast(({ role }) => role === "agent"));
+  return {
+    goal: brief(goal),
+    latestRequest: brief(latestRequest),
+    lastDone: (await lastActions(library, session)) ?? firstSentence(lastAnswer),
+    lastAnswer: lastAnswer && printable(lastAnswer).trim(),
+    openTodos: (library.source(session).facts.todos ?? []).filter((todo) => !todo.done),
+  };
+}

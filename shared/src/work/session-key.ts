@@ -1,0 +1,5 @@
+import type { SessionRef } from "../api";
+
+export function sessionKey({ agent, id }: SessionRef): string {
+  return `${agent}:${id}`;
+}

@@ -1,0 +1,138 @@
+import { AGENTS, agentById } from "../agents/registry";
+import type { Session, Stats, StatsRequest, Tokens, Totals } from "../api";
+import { LeftoffError } from "../base/errors";
+import { localDate, parseMoment, startOfDay, startOfWeek } from "../base/period";
+import { tokenCount } from "../present/stats";
+import type { Library, Spending } from "../store/library";
+import { sessionKey } from "./session-key";
+
+type Day = ReturnType<Library["messagesByDay"]>[number];
+type Spent = Pick<Totals, "tokens" | "costUsd">;
+
+const SPARKLINE_DAYS = 14;
+
+function sum<Item>(items: Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0);
+}
+
+function groupBy<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const name = nameOf(item);
+    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
+  }
+  return groups;
+}
+
+function spent(spending: Spending[]): Spent {
+  const total = (kind: keyof Tokens): number => sum(spending, ({ tokens }) => tokens[kind]);
+  return {
+    tokens: {
+      input: total("input"),
+      output: total("output"),
+      cacheRead: total("cacheRead"),
+      cacheWrite: total("cacheWrite"),
+    },
+    costUsd: spending.some(({ costUsd }) => costUsd !== null) ? sum(spending, ({ costUsd }) => costUsd ?? 0) : null,
+  };
+}
+
+function byCost(a: Spent, b: Spent): number {
+  return (b.costUsd ?? 0) - (a.costUsd ?? 0) || tokenCount(b.tokens) - tokenCount(a.tokens);
+}
+
+function streaks(dates: Set<string>, nowMs: number): Stats["streakDays"] {
+  const runs = new Map<string, number>();
+  for (const date of [...dates].sort()) {
+    const dayBefore = localDate(startOfDay(Date.parse(`${date}T12:00`), -1));
+    runs.set(date, (runs.get(dayBefore) ?? 0) + 1);
+  }
+  // Today is not over, so a run that reached yesterday still stands.
+  const current = runs.get(localDate(nowMs)) ?? runs.get(localDate(startOfDay(nowMs, -1))) ?? 0;
+  return { current, best: Math.max(0, ...runs.values()) };
+}
+
+function calendar(days: Day[], nowMs: number): Pick<Stats, "thisWeek" | "lastWeek" | "streakDays" | "days"> {
+  const between = (fromMs: number, dayCount: number): Stats["thisWeek"] => {
+    const [first, end] = [localDate(fromMs), localDate(startOfDay(fromMs, dayCount))];
+    const within = days.filter(({ date }) => date >= first && date < end);
+    return {
+      sessions: new Set(within.map(({ session }) => sessionKey(session))).size,
+      messages: sum(within, (day) => day.messages),
+    };
+  };
+  const recent = Array.from({ length: SPARKLINE_DAYS }, (_, index) => startOfDay(nowMs, index + 1 - SPARKLINE_DAYS));
+  return {
+    thisWeek: between(startOfWeek(nowMs), 7),
+    lastWeek: between(startOfDay(startOfWeek(nowMs), -7), 7),
+    streakDays: streaks(new Set(days.map(({ date }) => date)), nowMs),
+    days: recent.map((dayMs) => ({ date: localDate(dayMs), ...between(dayMs, 1) })),
+  };
+}
+
+function durations(sessions: Session[]): Pick<Stats, "medianDurationMs" | "longest"> {
+  const timed = sessions
+    .map((session) => ({ session, durationMs: Date.parse(session.lastActiveAt) - Date.parse(session.startedAt) }))
+    .sort((a, b) => a.durationMs - b.durationMs);
+  const middle = [timed[(timed.length - 1) >> 1], timed[timed.length >> 1]];
+  return { medianDurationMs: sum(middle, (entry) => entry?.durationMs ?? 0) / 2, longest: timed.at(-1) ?? null };
+}
+
+function chosenSessions(library: Library, { agent, project }: StatsRequest): Session[] {
+  if (agent && !agentById(agent)) {
+    throw new LeftoffError(`There is no agent "${agent}". Use one of ${AGENTS.map(({ id }) => id).join(", ")}.`);
+  }
+  return library
+    .sessions()
+    .filter((session) => session.messageCount > 0 && (!agent || session.agent === agent))
+    .filter(
+      (session) =>
+        !project || session.projectPath === project || session.project.toLowerCase() === project.toLowerCase(),
+    );
+}
+
+/** The period narrows the totals. Weeks, streaks and days always count back from today. */
+export function stats(library: Library, request: StatsRequest): Stats {
+  const nowMs = Date.now();
+  const sinceMs = request.since ? parseMoment(request.since, "start", nowMs) : undefined;
+  const untilMs = request.until ? parseMoment(request.until, "end", nowMs) : undefined;
+  if (sinceMs !== undefined && untilMs !== undefined && sinceMs > untilMs) {
+    throw new LeftoffError(`The period from ${request.since} until ${request.until} ends before it starts. Swap them.`);
+  }
+  const bounded = sinceMs !== undefined || untilMs !== undefined;
+  const chosen = chosenSessions(library, request);
+  const keys = new Set(chosen.map(sessionKey));
+  const everyDay = library.messagesByDay().filter(({ session }) => keys.has(sessionKey(session)));
+  const days = groupBy(bounded ? library.messagesByDay({ sinceMs, untilMs }) : everyDay, ({ session }) =>
+    sessionKey(session),
+  );
+  const spending = groupBy(library.spending({ sinceMs, untilMs }), ({ session }) => sessionKey(session));
+  const sessions = chosen.filter(
+    (session) => !bounded || days.has(sessionKey(session)) || spending.has(sessionKey(session)),
+  );
+
+  const spendingOf = (session: Session): Spending[] => spending.get(sessionKey(session)) ?? [];
+  const totalsOf = (group: Session[]): Totals => ({
+    sessions: group.length,
+    messages: sum(group, (session) => sum(days.get(sessionKey(session)) ?? [], (day) => day.messages)),
+    ...spent(group.flatMap(spendingOf)),
+  });
+  const totalsBy = (nameOf: (session: Session) => string): (Totals & { name: string })[] =>
+    [...groupBy(sessions, nameOf)].map(([name, group]) => ({ name, ...totalsOf(group) }));
+  const models = groupBy(sessions.flatMap(spendingOf), ({ model }) => model ?? "unknown");
+
+  return {
+    totals: {
+      ...totalsOf(sessions),
+      linesAdded: sum(sessions, (session) => session.linesAdded),
+      linesRemoved: sum(sessions, (session) => session.linesRemoved),
+      unpricedSessions: sessions.filter((session) => spendingOf(session).some(({ costUsd }) => costUsd === null))
+        .length,
+    },
+    ...calendar(everyDay, nowMs),
+    ...durations(sessions),
+    projects: totalsBy((session) => session.project).sort((a, b) => b.sessions - a.sessions || b.messages - a.messages),
+    agents: totalsBy((session) => session.agentName).sort(byCost),
+    models: [...models].map(([name, group]) => ({ name, ...spent(group) })).sort(byCost),
+  };
+}
