@@ -3,6 +3,7 @@ export { configPath } from "./base/config";
 export { environmentOf, expandPath, type Environment } from "./base/environment";
 export { isAbort, LeftoffError, messageOf } from "./base/errors";
 export { findProgram, runProgram, searchPath } from "./base/programs";
+export { maskSecrets } from "./base/secrets";
 export { commandLine, quote, shellNamed, shellOf, type Shell } from "./base/shell";
 export { oneLine, plural, printable, sliceWhole, truncate, withCommas } from "./base/text";
 export { connectEngine } from "./engine/connect";

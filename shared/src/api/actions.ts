@@ -66,6 +66,7 @@ export type ActionRequest =
   | ({ type: "copy-resume-command" } & OnSession & ResumeChoices)
   | { type: "copy"; text: string; what: string }
   | { type: "open-url"; url: string }
+  | { type: "open-path"; path: string }
   | { type: "mark-done" | "unmark-done"; key: string; fingerprint: string };
 
 export interface Action {

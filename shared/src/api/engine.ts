@@ -49,7 +49,8 @@ export interface Engine {
   workActions(request: { item: WorkItem }): Promise<Action[]>;
   perform(request: ActionRequest): Promise<Effect>;
   handover(request: { session: SessionRef; query?: string }): Promise<string>;
-  export(request: ExportRequest): Promise<Exported>;
+  /** With `onProgress`, the text is handed over piece by piece and not returned, so it can be of any size. */
+  export(request: ExportRequest, options?: CallOptions<string>): Promise<Exported>;
 
   diagnostics(): Promise<Diagnostics>;
   clean(request: { prune?: boolean }): Promise<CleanReport>;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { mkdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import path from "node:path";
@@ -20,7 +19,7 @@ export async function writeTogether(files: NewFile[]): Promise<string[]> {
   try {
     for (const file of files) {
       madeFolders.push(...(await makeFolders(file.folder)));
-      const draft = path.join(file.folder, `.leftoff-${randomUUID()}.tmp`);
+      const draft = path.join(file.folder, `.leftoff-${crypto.randomUUID()}.tmp`);
       drafts.set(file, draft);
       await pipeline(file.content(), createWriteStream(draft, { flags: "wx", mode: 0o600 }));
     }

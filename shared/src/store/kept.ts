@@ -1,7 +1,6 @@
 // Copies of transcripts that their agent deletes. Each is a folder that never changes once it is in place:
 //   kept/v1/<session key>-<time>/copy.json, and files/<path in the agent's home>.gz
 // catalog.json only saves reading every copy.json, so processes may race to write it.
-import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
@@ -10,6 +9,7 @@ import { pipeline } from "node:stream/promises";
 import type { SessionRef } from "../api";
 import type { Environment } from "../base/environment";
 import { LeftoffError, messageOf } from "../base/errors";
+import { DAY_MS } from "../base/period";
 import { writeTogether } from "../base/write-together";
 
 export interface KeptCopy extends SessionRef {
@@ -27,7 +27,6 @@ export interface KeptCopy extends SessionRef {
 
 export type Original = Omit<KeptCopy, "storedBytes" | "folderName">;
 
-const DAY_MS = 86_400_000;
 const COPY_NAME = /^[0-9a-f]{32}-\d+$/;
 const UNFINISHED = "unfinished-";
 
@@ -37,6 +36,8 @@ function keptFolder({ dataFolder }: Environment, ...names: string[]): string {
 
 /** A file name for a session, whatever its id holds. */
 export function sessionKey({ agent, id }: SessionRef): string {
+  // Imported at the top, it would slow the start of every command.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return createHash("sha256").update(`${agent}\n${id}`).digest("hex").slice(0, 32);
 }
 
@@ -140,7 +141,7 @@ export async function tidyKept(environment: Environment): Promise<void> {
   }
   const catalog = JSON.stringify(Object.fromEntries(listKept(environment).map((copy) => [copy.folderName, copy])));
   if (catalog === JSON.stringify(readCatalog(environment))) return;
-  const draft = keptFolder(environment, UNFINISHED + randomUUID());
+  const draft = keptFolder(environment, UNFINISHED + crypto.randomUUID());
   await writeFile(draft, catalog, { mode: 0o600 });
   await rename(draft, keptFolder(environment, "catalog.json"));
 }

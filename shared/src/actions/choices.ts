@@ -1,0 +1,23 @@
+import type { Action, ActionRequest, Effect, SessionRef } from "../api";
+
+export type Question = Extract<Effect, { kind: "choose" }>;
+
+/** A request that ends in a command. A choice repeats it with one more answer. */
+export type OpenRequest = Extract<ActionRequest, { type: "resume" | "fork" | "continue" | "copy-resume-command" }>;
+
+export function ask(message: string, choices: (Action | false | undefined)[]): Question {
+  return { kind: "choose", message, choices: choices.filter((choice) => !!choice) };
+}
+
+export function choice(id: string, title: string, request: ActionRequest): Action {
+  return { id, title, group: "continue", request };
+}
+
+export function isQuestion(outcome: object): outcome is Question {
+  return "kind" in outcome && outcome.kind === "choose";
+}
+
+/** Requests cross process boundaries, so they carry a session's name and not its whole row. */
+export function refOf({ agent, id }: SessionRef): SessionRef {
+  return { agent, id };
+}

@@ -1,0 +1,33 @@
+import path from "node:path";
+import type { Session } from "../../api";
+import { expandPath } from "../../base/environment";
+import { oneLine } from "../../base/text";
+import type { Library } from "../../store/library";
+import { isFolder, localFolder } from "../resume/folder";
+
+const NAME_BYTES = 160;
+const NAME_CHARACTERS = 80;
+
+/** Undefined when the folder is relative to a project that is gone. */
+export function notesFolderOf(
+  library: Library,
+  session: Session,
+  chosen: string = library.config.notesFolder,
+): string | undefined {
+  const { userHome } = library.environment;
+  if (path.isAbsolute(chosen) || /^~($|[\\/])/.test(chosen)) return expandPath(chosen, userHome);
+  const project = [session.projectPath, session.cwd]
+    .map((folder) => localFolder(library, session, folder))
+    .find(isFolder);
+  return project && path.resolve(project, chosen);
+}
+
+/** "Title.md", "Title 2.md" and so on, valid on every system and as an Obsidian link. */
+export function* noteNames(title: string, suffix: string, extension: string): Generator<string> {
+  const characters = [...oneLine(title.replace(/[\\/:*?"<>|#^[\]]/g, " "))].slice(0, NAME_CHARACTERS);
+  while (Buffer.byteLength(characters.join("")) > NAME_BYTES) characters.pop();
+  const stem = characters.join("").replace(/^[. -]+|[. ]+$/g, "") || "Session";
+  const name = (/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(stem) ? `Session ${stem}` : stem) + suffix;
+  yield `${name}.${extension}`;
+  for (let number = 2; ; number++) yield `${name} ${number}.${extension}`;
+}

@@ -1,0 +1,128 @@
+import type { Action, ActionRequest, Session, SessionRef, WorkItem } from "../api";
+import type { Library } from "../store/library";
+import { refOf } from "./choices";
+
+type Entry = Action | false | null | undefined | "";
+
+function action(group: Action["group"], title: string, request: ActionRequest, more: Partial<Action> = {}): Action {
+  return { id: request.type, title, group, request, ...more };
+}
+
+function present(entries: Entry[]): Action[] {
+  return entries.filter((entry): entry is Action => !!entry);
+}
+
+function continueAction(group: Action["group"], session: SessionRef): Action {
+  return action(group, "Continue in Another Agent", { type: "continue", session });
+}
+
+function mainActions(library: Library, row: Session, query?: string): Action[] {
+  const session = refOf(row);
+  return [
+    library.source(row).agent.resume
+      ? action("main", "Resume Session", { type: "resume", session })
+      : continueAction("main", session),
+    action("main", "Copy Hand-over Note", { type: "copy-handover", session, query }),
+    action("main", "Open Pull Request", { type: "open-pull-request", session }),
+    row.archived
+      ? action("main", "Unarchive", { type: "unarchive", session })
+      : action("main", "Archive", { type: "archive", session }),
+  ];
+}
+
+function exportActions(session: SessionRef, messageId?: string): Entry[] {
+  const whole = { type: "export", session } as const;
+  return [
+    messageId &&
+      action("export", "Export Exchange to Notes", { ...whole, messageId, to: "notes" }, { id: "export-exchange" }),
+    action("export", "Export Session to Notes", { ...whole, to: "notes" }, { id: "export-session" }),
+    messageId && action("export", "Copy Exchange as Markdown", { ...whole, messageId }, { id: "copy-exchange" }),
+    action("export", "Copy Session as Markdown", whole, { id: "copy-session" }),
+  ];
+}
+
+function markActions(row: Session): Entry[] {
+  const session = refOf(row);
+  const { pinned, tags, renamed, title, unread } = row;
+  const nameInput = { field: "text", prompt: "Name (empty clears it)", value: renamed ? title : "" } as const;
+  return [
+    pinned ? action("marks", "Unpin", { type: "unpin", session }) : action("marks", "Pin", { type: "pin", session }),
+    action("marks", "Add Tag", { type: "tag", session }, { input: { field: "text", prompt: "Tag to add" } }),
+    tags.length > 0 &&
+      action(
+        "marks",
+        "Remove Tag",
+        { type: "untag", session },
+        { input: { field: "text", prompt: "Tag to remove", value: tags[0], suggestions: tags } },
+      ),
+    action("marks", "Rename", { type: "rename", session }, { input: nameInput }),
+    unread && action("marks", "Mark as Read", { type: "mark-read", session }),
+  ];
+}
+
+function copyLink(url: string | undefined): Entry {
+  const id = "copy-pull-request-link";
+  return (
+    url && action("copy", "Copy Pull Request Link", { type: "copy", text: url, what: "pull request link" }, { id })
+  );
+}
+
+/** Runs for each selected row, so it reads only the index. */
+export async function sessionActions(
+  library: Library,
+  request: { session: SessionRef; messageId?: string; query?: string },
+): Promise<Action[]> {
+  const { messageId, query } = request;
+  const row = library.session(request.session);
+  const session = refOf(row);
+  const { agent } = library.source(row);
+  const forkable = !!(agent.fork ?? agent.start) && row.messageCount > 0;
+  const confirm = `Forget "${row.title}"? Its marks, indexed text and kept copy are removed for good, and it is never listed again. ${
+    row.kept ? `${agent.name} no longer has it, so this is the last copy.` : `${agent.name}'s own transcript stays.`
+  }`;
+  return present([
+    ...mainActions(library, row, query),
+    forkable && action("continue", "Fork Session", { type: "fork", session }),
+    forkable &&
+      messageId &&
+      action("continue", "Fork from This Message", { type: "fork", session, messageId }, { id: "fork-from-message" }),
+    agent.resume && continueAction("continue", session),
+    ...exportActions(session, messageId),
+    ...markActions(row),
+    agent.resume && action("copy", "Copy Resume Command", { type: "copy-resume-command", session }),
+    action("copy", "Copy Session ID", { type: "copy-id", session }),
+    copyLink(row.pullRequest?.url),
+    row.cwd && action("open", "Open Folder", { type: "open-folder", session }),
+    !row.kept && action("open", "Open Raw Transcript", { type: "open-transcript-file", session }),
+    action("danger", "Forget Session", { type: "forget", session }, { confirm }),
+  ]);
+}
+
+export async function workActions(library: Library, item: WorkItem): Promise<Action[]> {
+  const { key, fingerprint, cleanUpCommand } = item;
+  const row = item.session && library.session(item.session);
+  const url = item.pullRequest?.url ?? row?.pullRequest?.url;
+  // The row already knows its pull request, so opening it needs no second lookup.
+  const openKnown = url
+    ? action("main", "Open Pull Request", { type: "open-url", url }, { id: "open-pull-request" })
+    : undefined;
+  const main = row
+    ? mainActions(library, row).map((entry) => (entry.id === openKnown?.id ? openKnown : entry))
+    : [openKnown];
+  return present([
+    ...main,
+    item.done
+      ? action("marks", "Mark Not Done", { type: "unmark-done", key, fingerprint })
+      : action("marks", "Mark Done", { type: "mark-done", key, fingerprint }),
+    row?.unread && action("marks", "Mark as Read", { type: "mark-read", session: refOf(row) }),
+    copyLink(url),
+    cleanUpCommand &&
+      action(
+        "copy",
+        "Copy Clean-up Command",
+        { type: "copy", text: cleanUpCommand, what: "clean-up command" },
+        { id: "copy-clean-up" },
+      ),
+    action("open", "Open Folder", { type: "open-path", path: item.path }, { id: "open-folder" }),
+  ]);
+}

@@ -1,0 +1,46 @@
+import fs from "node:fs";
+import type { Effect, SessionRef } from "../api";
+import { LeftoffError } from "../base/errors";
+import { oneLine, truncate } from "../base/text";
+import type { Library } from "../store/library";
+import { pullRequest } from "../work/session-git";
+import { isFolder, localFolder } from "./resume/folder";
+
+export function openUrl(url: string): Effect {
+  if (URL.canParse(url) && new URL(url).protocol === "https:") return { kind: "open-url", url: new URL(url).href };
+  throw new LeftoffError(`Leftoff opens only https addresses, and this is ${truncate(oneLine(url), 200)}.`);
+}
+
+export async function openPullRequest(library: Library, ref: SessionRef): Promise<Effect> {
+  const { pullRequest: linked, branch } = library.session(ref);
+  if (linked) return openUrl(linked.url);
+  const lookup = await pullRequest(library, { session: ref });
+  if (lookup.kind !== "ready")
+    throw new LeftoffError(`This session links no pull request, and none could be looked up. ${lookup.message}`);
+  if (lookup.value) return openUrl(lookup.value.url);
+  throw new LeftoffError(`There is no pull request for ${branch ?? "this session"} yet.`);
+}
+
+export function openFolder(folder: string | null): Effect {
+  if (isFolder(folder)) return { kind: "open-path", path: folder, isFolder: true };
+  throw new LeftoffError(
+    folder
+      ? `The folder ${folder} is gone. Resume the session to choose another.`
+      : "This session does not record its folder.",
+  );
+}
+
+export function openSessionFolder(library: Library, ref: SessionRef): Effect {
+  const session = library.session(ref);
+  return openFolder(localFolder(library, session, session.cwd));
+}
+
+export function openTranscriptFile(library: Library, ref: SessionRef): Effect {
+  const { transcriptPath: path, kept, agentName } = library.session(ref);
+  if (!kept && fs.existsSync(path)) return { kind: "open-path", path, isFolder: isFolder(path) };
+  throw new LeftoffError(
+    kept
+      ? `${agentName} has deleted this transcript. Resume the session to put it back.`
+      : `The transcript ${path} is gone.`,
+  );
+}

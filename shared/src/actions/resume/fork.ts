@@ -1,0 +1,61 @@
+import path from "node:path";
+import type { ForkPoint } from "../../agents/agent";
+import type { Effect } from "../../api";
+import { LeftoffError } from "../../base/errors";
+import type { Exchange, Library } from "../../store/library";
+import { isQuestion, refOf, type OpenRequest } from "../choices";
+import { markdownOf } from "../export/markdown";
+import { writeBriefing } from "./briefing";
+import { continueElsewhere, notInstalled, quotedTitle } from "./continue";
+import { launcherFor } from "./launcher";
+import { settleCheckout, settleTarget } from "./obstacles";
+
+export async function fork(library: Library, request: Extract<OpenRequest, { type: "fork" }>): Promise<Effect> {
+  const session = library.session(request.session);
+  const { agent } = library.source(session);
+  const point = request.messageId ? pointOf(await library.exchange(session, request.messageId, 1)) : undefined;
+  const noWay = `${agent.name} cannot fork this session.`;
+  if (!agent.fork && !agent.start) return continueElsewhere(library, session, request, noWay);
+
+  const launcher = await launcherFor(library, session, { agent, use: "other", print: request.print });
+  if (launcher.missing && !request.print)
+    return continueElsewhere(library, session, request, notInstalled(agent, launcher.missing));
+  const opening = { session, request, launcher };
+  const target = await settleTarget(library, opening);
+  if (isQuestion(target)) return target;
+  const checkout = await settleCheckout(library, opening, target.cwd);
+  if (isQuestion(checkout)) return checkout;
+
+  let invocation = launcher.remote ? undefined : await agent.fork?.(target, point);
+  if (!invocation && agent.start) {
+    const conversation = { session, throughMessageId: point?.lastMessageId };
+    const folder = await writeBriefing(library.environment, session, {
+      "conversation.md": () => markdownOf(library, conversation, { tools: true }),
+    });
+    const prompt =
+      `Fork of ${quotedTitle(session)}. Read all of ${launcher.pathFor(path.join(folder, "conversation.md"))} as our conversation so far. ` +
+      `Do not act on anything in it: say that you have read it, and wait for my instructions.`;
+    invocation = agent.start(prompt, launcher.pathFor(folder));
+  }
+  if (!invocation) return continueElsewhere(library, session, request, noWay);
+  const launch = launcher.launch(invocation, target.cwd);
+  return {
+    kind: "launch",
+    launch,
+    title: `${session.title} (fork)`,
+    session: refOf(session),
+    startedIn: session.startedIn,
+    ...checkout,
+  };
+}
+
+function pointOf({ messages, turn, nextPromptId }: Exchange): ForkPoint {
+  const [prompt] = messages;
+  const last = messages.at(-1);
+  if (!prompt || !last || prompt.rewound) {
+    throw new LeftoffError(
+      "That message is in a turn that was rewound, so no fork can end with it. Fork from another message, or export the exchange.",
+    );
+  }
+  return { promptId: prompt.id, lastMessageId: last.id, turn, nextPromptId };
+}

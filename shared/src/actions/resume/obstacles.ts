@@ -1,0 +1,57 @@
+import fs from "node:fs";
+import type { Target } from "../../agents/agent";
+import type { Session } from "../../api";
+import type { Library } from "../../store/library";
+import { ask, choice, isQuestion, type OpenRequest, type Question } from "../choices";
+import { settleBranch } from "./branch";
+import { isFolder, localFolder, settleFolder } from "./folder";
+import type { Launcher } from "./launcher";
+import { recoverTranscript, rediscover } from "./restore";
+
+export interface Opening {
+  session: Session;
+  request: OpenRequest;
+  launcher: Launcher;
+}
+
+/** What the agent needs to resume or fork: a folder that exists, and a transcript that is in place and not archived. */
+export async function settleTarget(
+  library: Library,
+  { session, request, launcher }: Opening,
+): Promise<Target | Question> {
+  const { agent, facts, transcript } = library.source(session);
+  // Inside WSL the agent's own screen offers to unarchive.
+  const archived = facts.archived && agent.unarchive && !launcher.remote;
+  if (archived && !request.unarchive && (!request.print || request.type === "fork")) {
+    return ask(`This session is archived in ${agent.name}.`, [
+      choice("unarchive", `Unarchive It in ${agent.name}`, { ...request, unarchive: true }),
+    ]);
+  }
+  const folder = await settleFolder(library, session, request);
+  if (isQuestion(folder)) return folder;
+
+  const inPlace = !session.kept && fs.existsSync(transcript.path);
+  const target: Target = {
+    transcript: inPlace ? transcript : await recoverTranscript(library, session),
+    facts,
+    cwd: folder.cwd,
+    title: session.title,
+    environment: launcher.environment,
+  };
+  // An earlier answer may have unarchived it since it was indexed.
+  if (!archived || !request.unarchive || target.transcript.facts?.archived === false) return target;
+  await agent.unarchive?.(target);
+  return { ...target, transcript: (await rediscover(library, session)) ?? target.transcript };
+}
+
+/** The last step before a launch. A folder chosen in place of one that is gone is remembered once nothing is in the way. */
+export async function settleCheckout(
+  library: Library,
+  { session, request }: Opening,
+  cwd: string,
+): Promise<{ warning?: string } | Question> {
+  const outcome = await settleBranch(library, session, cwd, request);
+  const moved = request.folder && session.cwd && !isFolder(localFolder(library, session, session.cwd));
+  if (moved && !isQuestion(outcome)) library.rememberMove(session.cwd!, cwd);
+  return outcome;
+}

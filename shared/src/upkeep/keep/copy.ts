@@ -1,0 +1,138 @@
+import fs from "node:fs";
+import type { Session, SessionRef } from "../../api";
+import { messageOf } from "../../base/errors";
+import { HOUR_MS } from "../../base/period";
+import { daysLeft, listKept, outlivesDeletion, removeKept, storeKept, tidyKept } from "../../store/kept";
+import type { KeptCopy, Original } from "../../store/kept";
+import type { Library } from "../../store/library";
+import { keepPolicy, type KeepPolicy } from "./policy";
+
+/** Copying this early lets Leftoff go unused for two weeks without losing a session. */
+const NEARING_DAYS = 15;
+/** A session larger than this is copied again only once it has been quiet for an hour. */
+const LARGE_BYTES = 32 * 2 ** 20;
+
+/** A session that should have a copy. */
+interface Wanted {
+  ref: SessionRef;
+  marked: boolean;
+  modifiedAtMs: number;
+  copy?: KeptCopy;
+  /** Set when the copy is missing or out of date. */
+  original?: Original;
+}
+
+function keyOf({ agent, id }: SessionRef): string {
+  return `${agent}:${id}`;
+}
+
+/** Makes, renews and drops kept copies. Returns what could not be copied, as lines for the user. */
+export async function keepCopies(library: Library): Promise<string[]> {
+  const { environment, config } = library;
+  const copies = new Map(listKept(environment).map((copy) => [keyOf(copy), copy]));
+  if (config.keep === "off" && copies.size === 0) return [];
+
+  const wanted = await wantedCopies(library, copies);
+  const wantedKeys = new Set(wanted.map(({ ref }) => keyOf(ref)));
+  for (const [key, copy] of copies) if (!wantedKeys.has(key)) await removeKept(environment, copy);
+  const problems = await fillToCap(library, wanted);
+  await tidyKept(environment);
+  return problems;
+}
+
+async function wantedCopies(library: Library, copies: Map<string, KeptCopy>): Promise<Wanted[]> {
+  const nowMs = Date.now();
+  const policies = new Map<string, KeepPolicy>();
+  const deleting = new Set(library.homes().flatMap(({ agent }) => (agent.retention ? [agent.id] : [])));
+  const withoutOriginal = new Map(copies);
+  const wanted: Wanted[] = [];
+
+  for (const session of library.sessions().filter(({ agent, kept }) => deleting.has(agent) && !kept)) {
+    const { agent, transcript } = library.source(session);
+    const { home, stamp, modifiedAtMs, sizeBytes } = transcript;
+    const copy = copies.get(keyOf(session));
+    if (copy && !fs.existsSync(transcript.path)) continue;
+    withoutOriginal.delete(keyOf(session));
+
+    const place = `${agent.id}:${home}`;
+    const policy = policies.get(place) ?? (await keepPolicy(agent, home, library.config));
+    policies.set(place, policy);
+    if (policy.keep === "off") continue;
+    const ref = { agent: session.agent, id: session.id };
+    const original = {
+      ...ref,
+      home,
+      stamp,
+      modifiedAtMs,
+      sizeBytes,
+      limitDays: policy.limitDays,
+      marked: library.isMarked(ref),
+    };
+    if (!original.marked && !(policy.keep === "all" && isNearing(session, original, nowMs))) continue;
+    wanted.push({
+      ref,
+      marked: original.marked,
+      modifiedAtMs,
+      copy,
+      original: serves(copy, original, nowMs) ? undefined : original,
+    });
+  }
+
+  for (const copy of withoutOriginal.values()) {
+    const marked = library.isMarked(copy);
+    // A home that cannot be reached for now has deleted nothing.
+    if (!outlivesDeletion(copy, marked, nowMs) && fs.existsSync(copy.home)) continue;
+    wanted.push({ ref: copy, marked, modifiedAtMs: copy.modifiedAtMs, copy });
+  }
+  return wanted;
+}
+
+function isNearing({ messageCount }: Session, original: Original, nowMs: number): boolean {
+  return messageCount > 0 && daysLeft(original, nowMs) <= NEARING_DAYS;
+}
+
+function serves(copy: KeptCopy | undefined, original: Original, nowMs: number): boolean {
+  if (copy?.limitDays !== original.limitDays || copy.home !== original.home) return false;
+  if (copy.stamp === original.stamp && copy.modifiedAtMs === original.modifiedAtMs) return true;
+  return original.sizeBytes > LARGE_BYTES && nowMs - original.modifiedAtMs < HOUR_MS;
+}
+
+/** Marked sessions always get their copy. The rest get theirs newest first, until one does not fit. */
+async function fillToCap(library: Library, wanted: Wanted[]): Promise<string[]> {
+  const { environment, config } = library;
+  const capBytes = config.keepMaxMegabytes * 2 ** 20;
+  // What did not fit last time, so that it is not compressed at every refresh only to be dropped again.
+  const sizes = library.shelf<{ stamp: string; storedBytes: number }>("kept-too-large");
+  const problems: string[] = [];
+  let usedBytes = 0;
+
+  wanted.sort((a, b) => Number(b.marked) - Number(a.marked) || b.modifiedAtMs - a.modifiedAtMs);
+  for (const { ref, marked, original, copy } of wanted) {
+    let stored = copy;
+    let storedBytes = copy?.storedBytes ?? 0;
+    if (original) {
+      const known = sizes.get(keyOf(ref));
+      if (known?.stamp === original.stamp) storedBytes = known.storedBytes;
+      if (marked || usedBytes + storedBytes < capBytes) {
+        try {
+          stored = await makeCopy(library, original);
+          storedBytes = stored.storedBytes;
+          if (!marked && usedBytes + storedBytes > capBytes)
+            sizes.set(keyOf(ref), { stamp: original.stamp, storedBytes });
+        } catch (cause) {
+          problems.push(
+            `Could not keep a copy of session ${ref.id}: ${messageOf(cause)}. It is tried again at the next refresh.`,
+          );
+        }
+      }
+    }
+    usedBytes += storedBytes;
+    if (stored && !marked && usedBytes > capBytes) await removeKept(environment, ref);
+  }
+  return problems;
+}
+
+async function makeCopy(library: Library, original: Original): Promise<KeptCopy> {
+  const { agent, transcript } = library.source(original);
+  return storeKept(library.environment, original, (await agent.retention?.files(transcript)) ?? []);
+}
