@@ -51,7 +51,10 @@ export interface Target<Detail = unknown> {
   environment: Environment;
 }
 
-export type Invocation = Pick<Launch, "command" | "args">;
+export type Invocation = Pick<Launch, "command" | "args"> & Partial<Pick<Launch, "env">>;
+
+/** Writes a file for the agent to import into Leftoff's own folder, where it later expires, and returns its path. */
+export type Stage = (name: string, content: () => AsyncIterable<string | Buffer>) => Promise<string>;
 
 /** A fork ends with the exchange that holds a hit. */
 export interface ForkPoint {
@@ -92,7 +95,7 @@ export interface Agent<Detail = unknown> {
   /** Absent, or a reason, when the session cannot be resumed from outside. */
   resume?(target: Target<Detail>): Promise<Invocation | { refused: string }>;
   /** Prepares a native fork and says how to open it. Undefined when there is no native way. Leaves nothing on failure. */
-  fork?(target: Target<Detail>, point?: ForkPoint): Promise<Invocation | undefined>;
+  fork?(target: Target<Detail>, point: ForkPoint | undefined, stage: Stage): Promise<Invocation | undefined>;
   /** Starts a new interactive session with this short first prompt. `readableFolder` holds the files that it names. */
   start?(prompt: string, readableFolder: string): Invocation;
   /** Present when the agent's own archive stands in the way of resuming. */

@@ -25,6 +25,8 @@ export interface Facts {
   todos?: Todo[];
   /** A turn has begun and not ended. */
   working?: boolean;
+  /** That turn has asked the user for something. */
+  waiting?: boolean;
 }
 
 export interface MessageEntry {
