@@ -19,3 +19,4 @@ export * from "./present/charts";
 export * from "./present/git";
 export * from "./present/stats";
 export * from "./present/work";
+export { whereabouts } from "./actions/resume/whereabouts";

@@ -1,0 +1,62 @@
+import { connectEngine, type StatsRequest } from "@leftoff/shared";
+import * as vscode from "vscode";
+import { workspaceFolders, type App } from "./app";
+import { Documents } from "./reading/documents";
+import { showSessionForLine, showSessionsForFile } from "./search/blame";
+import { SearchScreen } from "./search/screen";
+import { exportDateRange } from "./session/export";
+import { perform } from "./session/perform";
+import { Terminals } from "./session/terminals";
+import { Monitor } from "./status/monitor";
+import { registerMcpServer } from "./tools/mcp";
+import { showStatistics } from "./tools/statistics";
+import { importArchived, showDiagnostics } from "./tools/upkeep";
+import { attempt, output } from "./ui/messages";
+import { Picker } from "./ui/picker";
+import { showOpenWork } from "./work/screen";
+
+function commandsOf(app: App, monitor: Monitor): Record<string, (argument: never) => unknown> {
+  const inTranscript = (name: string) => (): unknown => app.documents.active?.commands?.[name]?.();
+  return {
+    searchSessions: (query?: unknown) =>
+      new SearchScreen(app, { query: typeof query === "string" ? query : "" }).picker.show(),
+    showOpenWork: () => showOpenWork(app, (work) => monitor.learnDone(work)),
+    async resumeLastSession() {
+      await app.engine.refresh({ mode: "if-free" });
+      await perform(app, { type: "resume-last", folders: workspaceFolders() });
+    },
+    showSessionsForFile: (uri?: vscode.Uri) => showSessionsForFile(app, uri),
+    showSessionForLine: () => showSessionForLine(app),
+    exportDateRange: () => exportDateRange(app),
+    showStatistics: (request?: StatsRequest) => showStatistics(app, request),
+    importArchivedSessions: () => importArchived(app),
+    showDiagnostics: () => showDiagnostics(app),
+    "search.toggleMatchCase": () => SearchScreen.shown?.flip("matchCase"),
+    "search.toggleWholeWord": () => SearchScreen.shown?.flip("wholeWord"),
+    "search.toggleRegex": () => SearchScreen.shown?.flip("regex"),
+    "search.toggleExactPhrase": () => SearchScreen.shown?.flip("exact"),
+    "search.openResultsInEditor": () => SearchScreen.shown?.openInEditor(),
+    "transcript.resume": inTranscript("resume"),
+    "transcript.toggleThinking": inTranscript("toggleThinking"),
+    "transcript.toggleToolCalls": inTranscript("toggleToolCalls"),
+    "transcript.showActions": inTranscript("showActions"),
+  };
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const engine = connectEngine({ helperScript: context.asAbsolutePath("dist/helper.js") });
+  const app: App = { engine, context, terminals: new Terminals(), documents: new Documents() };
+  const monitor = new Monitor(app);
+  context.subscriptions.push(
+    monitor,
+    app.terminals,
+    app.documents,
+    { dispose: () => Picker.closeAll() },
+    { dispose: () => engine.close() },
+    output(),
+    ...Object.entries(commandsOf(app, monitor)).map(([name, run]) =>
+      vscode.commands.registerCommand(`leftoff.${name}`, (argument: never) => attempt(() => run(argument))),
+    ),
+    registerMcpServer(context),
+  );
+}
