@@ -1,4 +1,4 @@
-import type { Session, SessionRef } from "../api";
+import type { Session, SessionDetails, SessionRef } from "../api";
 import { commandLine, quote, shellOf } from "../base/shell";
 import type { Library } from "../store/library";
 import { sessionDetails } from "../work/details";
@@ -30,6 +30,14 @@ async function directCommand(library: Library, session: Session): Promise<string
   return commandLine(launcher.launch(invocation, cwd), shellOf(environment));
 }
 
+/** The recap holds only the start of a long answer, and what comes next is said at its end. */
+async function detailsOf(library: Library, session: Session): Promise<SessionDetails> {
+  const details = await sessionDetails(library, session);
+  const { messages } = await library.transcript({ session, offset: -10, kinds: ["text"], maxLength: 50_000 });
+  const lastAnswer = messages.findLast(({ role }) => role === "agent")?.text ?? details.recap.lastAnswer;
+  return { ...details, recap: { ...details.recap, lastAnswer } };
+}
+
 export async function handoverNote(
   library: Library,
   request: { session: SessionRef; query?: string },
@@ -41,7 +49,7 @@ export async function handoverNote(
     inTime(git.worktrees(library, request)),
     inTime(git.pullRequest(library, request)),
     inTime(directCommand(library, session)),
-    inTime(sessionDetails(library, session)),
+    inTime(detailsOf(library, session)),
   ]);
   const verb = library.source(session).agent.resume ? "resume" : "continue";
   const resumeCommand = command ?? `leftoff ${verb} ${quote(session.id, shellOf(library.environment))}`;

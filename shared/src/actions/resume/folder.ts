@@ -6,6 +6,7 @@ import { LeftoffError } from "../../base/errors";
 import { valueOf } from "../../git/lookup";
 import { openRepository, type Repository } from "../../git/repository";
 import type { Library } from "../../store/library";
+import { isWithin } from "../../store/projects";
 import { ask, choice, type OpenRequest, type Question } from "../choices";
 import { branchExists, changeCheckout } from "./checkout";
 import { distributionOf, toWindowsPath } from "./wsl";
@@ -85,19 +86,14 @@ async function removedWorktree(
 ): Promise<RemovedWorktree | undefined> {
   const repository = valueOf(await openRepository(library.environment, main));
   if (!repository) return undefined;
-  const listed = repository.worktrees.find((worktree) => worktree.missing && contains(worktree.path, gone));
+  const listed = repository.worktrees.find((worktree) => worktree.missing && isWithin(gone, worktree.path));
   const branch = listed?.branch ?? session.branch;
   const inOrdinarySubfolder =
-    contains(main, gone) && !library.source(session).facts.mainCheckout && !/worktree/i.test(path.relative(main, gone));
+    isWithin(gone, main) && !library.source(session).facts.mainCheckout && !/worktree/i.test(path.relative(main, gone));
   if (!branch || (!listed && inOrdinarySubfolder)) return undefined;
   if (repository.worktrees.some((worktree) => worktree !== listed && worktree.branch === branch)) return undefined;
   if (!(await branchExists(repository, branch))) return undefined;
   return { repository, root: listed?.path ?? likelyRoot(gone, main), branch, registered: !!listed };
-}
-
-function contains(folder: string, inner: string): boolean {
-  const relative = path.relative(folder, inner);
-  return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }
 
 /** A session may have started in a subfolder of its worktree. The main checkout then has that subfolder too. */

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { ForkPoint } from "../../agents/agent";
+import type { ForkPoint, Stage } from "../../agents/agent";
 import type { Effect } from "../../api";
 import { LeftoffError } from "../../base/errors";
 import type { Exchange, Library } from "../../store/library";
@@ -26,16 +26,16 @@ export async function fork(library: Library, request: Extract<OpenRequest, { typ
   const checkout = await settleCheckout(library, opening, target.cwd);
   if (isQuestion(checkout)) return checkout;
 
-  let invocation = launcher.remote ? undefined : await agent.fork?.(target, point);
+  const stage: Stage = async (name, content) =>
+    path.join(await writeBriefing(library.environment, session, { [name]: content }), name);
+  let invocation = launcher.remote ? undefined : await agent.fork?.(target, point, stage);
   if (!invocation && agent.start) {
-    const conversation = { session, throughMessageId: point?.lastMessageId };
-    const folder = await writeBriefing(library.environment, session, {
-      "conversation.md": () => markdownOf(library, conversation, { tools: true }),
-    });
+    const soFar = { session, throughMessageId: point?.lastMessageId };
+    const file = await stage("conversation.md", () => markdownOf(library, soFar, { tools: true }));
     const prompt =
-      `Fork of ${quotedTitle(session)}. Read all of ${launcher.pathFor(path.join(folder, "conversation.md"))} as our conversation so far. ` +
+      `Fork of ${quotedTitle(session)}. Read all of ${launcher.pathFor(file)} as our conversation so far. ` +
       `Do not act on anything in it: say that you have read it, and wait for my instructions.`;
-    invocation = agent.start(prompt, launcher.pathFor(folder));
+    invocation = agent.start(prompt, launcher.pathFor(path.dirname(file)));
   }
   if (!invocation) return continueElsewhere(library, session, request, noWay);
   const launch = launcher.launch(invocation, target.cwd);

@@ -49,9 +49,9 @@ export async function launcherFor(library: Library, session: Session, request: L
     launch(invocation, cwd) {
       const { command, args, env } = template
         ? fillTemplate(template, invocation, { id: session.id, cwd: pathFor(cwd) })
-        : { ...invocation, env: {} };
+        : invocation;
       const located = found && !print && command === program ? found.command : command;
-      const launch = { command: located, args, cwd, env: { ...homeVariables, ...env } };
+      const launch = { command: located, args, cwd, env: { ...homeVariables, ...invocation.env, ...env } };
       return distribution ? launchInside(launch, distribution, environment) : launch;
     },
   };

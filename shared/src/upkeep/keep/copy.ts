@@ -5,6 +5,7 @@ import { HOUR_MS } from "../../base/period";
 import { daysLeft, listKept, outlivesDeletion, removeKept, storeKept, tidyKept } from "../../store/kept";
 import type { KeptCopy, Original } from "../../store/kept";
 import type { Library } from "../../store/library";
+import { nameOf } from "../../store/user/marks";
 import { keepPolicy, type KeepPolicy } from "./policy";
 
 /** Copying this early lets Leftoff go unused for two weeks without losing a session. */
@@ -22,18 +23,14 @@ interface Wanted {
   original?: Original;
 }
 
-function keyOf({ agent, id }: SessionRef): string {
-  return `${agent}:${id}`;
-}
-
 /** Makes, renews and drops kept copies. Returns what could not be copied, as lines for the user. */
 export async function keepCopies(library: Library): Promise<string[]> {
   const { environment, config } = library;
-  const copies = new Map(listKept(environment).map((copy) => [keyOf(copy), copy]));
+  const copies = new Map(listKept(environment).map((copy) => [nameOf(copy), copy]));
   if (config.keep === "off" && copies.size === 0) return [];
 
   const wanted = await wantedCopies(library, copies);
-  const wantedKeys = new Set(wanted.map(({ ref }) => keyOf(ref)));
+  const wantedKeys = new Set(wanted.map(({ ref }) => nameOf(ref)));
   for (const [key, copy] of copies) if (!wantedKeys.has(key)) await removeKept(environment, copy);
   const problems = await fillToCap(library, wanted);
   await tidyKept(environment);
@@ -49,15 +46,20 @@ async function wantedCopies(library: Library, copies: Map<string, KeptCopy>): Pr
 
   for (const session of library.sessions().filter(({ agent, kept }) => deleting.has(agent) && !kept)) {
     const { agent, transcript } = library.source(session);
-    const { home, stamp, modifiedAtMs, sizeBytes } = transcript;
-    const copy = copies.get(keyOf(session));
+    const { home, stamp, sizeBytes } = transcript;
+    const copy = copies.get(nameOf(session));
     if (copy && !fs.existsSync(transcript.path)) continue;
-    withoutOriginal.delete(keyOf(session));
+    withoutOriginal.delete(nameOf(session));
 
     const place = `${agent.id}:${home}`;
     const policy = policies.get(place) ?? (await keepPolicy(agent, home, library.config));
     policies.set(place, policy);
     if (policy.keep === "off") continue;
+    // Putting a copy back gives it a fresh time, but an agent that goes by its content may delete it again at once.
+    const modifiedAtMs = Math.min(
+      transcript.modifiedAtMs,
+      copy?.sizeBytes === sizeBytes ? copy.modifiedAtMs : Infinity,
+    );
     const ref = { agent: session.agent, id: session.id };
     const original = {
       ...ref,
@@ -111,14 +113,14 @@ async function fillToCap(library: Library, wanted: Wanted[]): Promise<string[]> 
     let stored = copy;
     let storedBytes = copy?.storedBytes ?? 0;
     if (original) {
-      const known = sizes.get(keyOf(ref));
+      const known = sizes.get(nameOf(ref));
       if (known?.stamp === original.stamp) storedBytes = known.storedBytes;
       if (marked || usedBytes + storedBytes < capBytes) {
         try {
           stored = await makeCopy(library, original);
           storedBytes = stored.storedBytes;
           if (!marked && usedBytes + storedBytes > capBytes)
-            sizes.set(keyOf(ref), { stamp: original.stamp, storedBytes });
+            sizes.set(nameOf(ref), { stamp: original.stamp, storedBytes });
         } catch (cause) {
           problems.push(
             `Could not keep a copy of session ${ref.id}: ${messageOf(cause)}. It is tried again at the next refresh.`,
