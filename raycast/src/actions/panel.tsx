@@ -1,0 +1,71 @@
+import type { Action as EngineAction, SessionRef } from "@leftoff/shared";
+import { Action, ActionPanel, Icon } from "@raycast/api";
+import type { ReactElement, ReactNode } from "react";
+import { actionIcon } from "../host/icons";
+import { SHORTCUTS } from "../host/shortcuts";
+import { type RunAction, useRunAction } from "./choices";
+import { resumeRequest } from "./resume-without-view";
+
+interface PanelProps {
+  actions: EngineAction[];
+  folder?: string | null;
+  /** Sections that come before the engine's, so that Enter runs their first action. */
+  first?: ReactNode;
+  /** Sections that follow the engine's main actions. */
+  children?: ReactNode;
+  onUse?(): void;
+}
+
+/** Stands in until a row's actions have loaded, so that Enter never comes too early. */
+export function resumeOnly(session: SessionRef): EngineAction[] {
+  return [{ id: "resume", title: "Resume Session", group: "main", request: resumeRequest(session) }];
+}
+
+/** Lays out the engine's actions by group, with their icons and shortcuts. */
+export function EnginePanel({ actions, folder, first, children, onUse }: PanelProps): ReactElement {
+  const runAction = useRunAction();
+  const run: RunAction = (action, place) => {
+    onUse?.();
+    return runAction(action, place);
+  };
+  const group = (name: EngineAction["group"]): ReactElement[] =>
+    actions
+      .filter((action) => action.group === name)
+      .map((action) => (
+        <Action
+          key={action.id}
+          title={action.title}
+          icon={actionIcon(action.id, action.request.type)}
+          shortcut={SHORTCUTS[action.id]}
+          style={name === "danger" ? Action.Style.Destructive : Action.Style.Regular}
+          onAction={() => run(action)}
+        />
+      ));
+  const resume = actions.find((action) => action.id === "resume");
+  return (
+    <ActionPanel>
+      {first}
+      <ActionPanel.Section>{group("main")}</ActionPanel.Section>
+      {children}
+      <ActionPanel.Section title="Continue">
+        {group("continue")}
+        {resume && actions.length > 1 && (
+          <ActionPanel.Submenu title="Resume in…" icon={Icon.AppWindow}>
+            <Action title="Terminal" icon={Icon.Terminal} onAction={() => run(resume, "terminal")} />
+            <Action title="Editor" icon={Icon.Code} onAction={() => run(resume, "editor")} />
+          </ActionPanel.Submenu>
+        )}
+      </ActionPanel.Section>
+      <ActionPanel.Section title="Organize">{group("marks")}</ActionPanel.Section>
+      <ActionPanel.Section title="Copy and Export">
+        {group("copy")}
+        {group("export")}
+      </ActionPanel.Section>
+      <ActionPanel.Section title="Open">
+        {group("open")}
+        {folder && <Action.ShowInFinder path={folder} shortcut={SHORTCUTS.finder} />}
+      </ActionPanel.Section>
+      <ActionPanel.Section>{group("danger")}</ActionPanel.Section>
+    </ActionPanel>
+  );
+}

@@ -1,0 +1,141 @@
+import { commandLine, type Environment, type Launch, LeftoffError, quote, shellOf } from "@leftoff/shared";
+import { environment as raycast } from "@raycast/api";
+import { mkdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { split } from "shlex";
+import { run, runAppleScript, startDetached } from "./programs";
+
+export interface Terminal {
+  name: string;
+  bundleId?: string;
+  open(launch: Launch, environment: Environment): Promise<void>;
+}
+
+/** Until the shell's editor is ready, macOS drops typed input past 1,024 bytes. */
+const MAX_TYPED_BYTES = 1000;
+
+async function save(file: string, text: string): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFile(file, text, { mode: 0o600 });
+}
+
+/** A line to type at a prompt. One that would not survive typing, such as a path with a tab, goes through a file. */
+async function typedLine(launch: Launch, environment: Environment): Promise<string> {
+  const shell = shellOf(environment);
+  const line = commandLine(launch, shell);
+  if (Buffer.byteLength(line) <= MAX_TYPED_BYTES && !/\p{Cc}/u.test(line)) return line;
+  const file = path.join(raycast.supportPath, "resume.sh");
+  await save(file, `${line}\n`);
+  return `source ${quote(file, shell)}`;
+}
+
+/** A program for a new window, which leaves a prompt behind when the agent ends. */
+function windowProgram(launch: Launch, environment: Environment): string[] {
+  const { platform, variables } = environment;
+  if (platform === "win32") {
+    const powerShell = path.win32.join(
+      variables.SystemRoot ?? "C:/Windows",
+      "System32/WindowsPowerShell/v1.0/powershell.exe",
+    );
+    const encoded = Buffer.from(commandLine(launch, "powershell"), "utf16le").toString("base64");
+    return [powerShell, "-NoExit", "-EncodedCommand", encoded];
+  }
+  // Only an interactive login shell has the PATH that the user's profile builds.
+  const [program, shell] = [variables.SHELL ?? "/bin/zsh", shellOf(environment)];
+  return [program, "-l", "-i", "-c", `${commandLine(launch, shell)}; exec ${quote(program, shell)} -l`];
+}
+
+function typingInto(script: string): Terminal["open"] {
+  return async (launch, environment) =>
+    runAppleScript(script, [await typedLine(launch, environment), launch.cwd], environment);
+}
+
+function newInstance(app: string, flags: (cwd: string) => string[]): Terminal["open"] {
+  return (launch, environment) =>
+    run("open", ["-na", app, "--args", ...flags(launch.cwd), ...windowProgram(launch, environment)], environment);
+}
+
+// Terminal and iTerm2 open a window of their own when they start, which is used instead of a second one.
+const TERMINAL_SCRIPT = `set wasRunning to application "Terminal" is running
+tell application "Terminal"
+  activate
+  if not wasRunning and (count of windows) is 1 then
+    do script (item 1 of argv) in window 1
+  else
+    do script (item 1 of argv)
+  end if
+end tell`;
+
+const ITERM_SCRIPT = `set wasRunning to application "iTerm" is running
+tell application "iTerm"
+  activate
+  if wasRunning or (count of windows) is not 1 then create window with default profile
+  tell current session of current window to write text (item 1 of argv)
+end tell`;
+
+const GHOSTTY_SCRIPT = `tell application "Ghostty"
+  set surfaceSettings to new surface configuration
+  set initial working directory of surfaceSettings to (item 2 of argv)
+  set initial input of surfaceSettings to (item 1 of argv) & linefeed
+  new window with configuration surfaceSettings
+  activate
+end tell`;
+
+/** Ghostty has AppleScript from 1.3. Before that, only a second instance can run a command. */
+const openGhostty: Terminal["open"] = (launch, environment) =>
+  typingInto(GHOSTTY_SCRIPT)(launch, environment).catch(() =>
+    newInstance("Ghostty", (cwd) => [`--working-directory=${cwd}`, "-e"])(launch, environment),
+  );
+
+/** Warp runs a command only from a launch configuration. JSON is valid YAML. */
+const openWarp: Terminal["open"] = async (launch, environment) => {
+  const layout = { cwd: launch.cwd, commands: [{ exec: await typedLine(launch, environment) }] };
+  const file = path.join(environment.userHome, ".warp", "launch_configurations", "leftoff.yaml");
+  await save(file, JSON.stringify({ name: "leftoff", windows: [{ tabs: [{ layout }] }] }, null, 2));
+  await run("open", ["warp://launch/leftoff"], environment);
+};
+
+/** By preference value, in the order in which Automatic tries them. */
+export const MAC_TERMINALS: Record<string, Terminal> = {
+  ghostty: { name: "Ghostty", bundleId: "com.mitchellh.ghostty", open: openGhostty },
+  iterm: { name: "iTerm2", bundleId: "com.googlecode.iterm2", open: typingInto(ITERM_SCRIPT) },
+  warp: { name: "Warp", bundleId: "dev.warp.Warp-Stable", open: openWarp },
+  kitty: { name: "kitty", bundleId: "net.kovidgoyal.kitty", open: newInstance("kitty", (cwd) => ["--directory", cwd]) },
+  wezterm: {
+    name: "WezTerm",
+    bundleId: "com.github.wez.wezterm",
+    open: newInstance("WezTerm", (cwd) => ["start", "--cwd", cwd, "--"]),
+  },
+  alacritty: {
+    name: "Alacritty",
+    bundleId: "org.alacritty",
+    open: newInstance("Alacritty", (cwd) => ["--working-directory", cwd, "-e"]),
+  },
+  terminal: { name: "Terminal", open: typingInto(TERMINAL_SCRIPT) },
+};
+
+/** The folder is inside the encoded command, since wt.exe splits its own arguments at a semicolon. */
+export const WINDOWS_TERMINAL: Terminal = {
+  name: "Windows Terminal",
+  open: (launch, environment) =>
+    startDetached("wt.exe", ["-w", "0", "new-tab", ...windowProgram(launch, environment)], environment).catch(() =>
+      startDetached("conhost.exe", windowProgram(launch, environment), environment),
+    ),
+};
+
+/** The template is split into words before the values go in, and no shell reads it. */
+export function customTerminal(template: string): Terminal {
+  return {
+    name: "your terminal",
+    async open(launch, environment) {
+      const words = split(template);
+      if (words.indexOf("{command}") < 1) {
+        throw new LeftoffError("Custom Command needs a program, and then {command} as a word of its own.");
+      }
+      const [program = "", ...args] = words.flatMap((word) =>
+        word === "{command}" ? windowProgram(launch, environment) : word.split("{cwd}").join(launch.cwd),
+      );
+      await startDetached(program, args, environment);
+    },
+  };
+}

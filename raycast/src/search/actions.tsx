@@ -1,0 +1,104 @@
+import { AUTHOR_TITLES, PERIODS, type SearchRequest, SORT_TITLES, SWITCH_TITLES } from "@leftoff/shared";
+import { Action, ActionPanel, Icon } from "@raycast/api";
+import { createDeeplink } from "@raycast/utils";
+import type { ReactElement } from "react";
+import { CheckMenu, optionsOf } from "../components/menus";
+import { SHORTCUTS } from "../host/shortcuts";
+import { type SearchOptions, switchesOn } from "./options";
+import { RecentView, TipsView } from "./suggestions";
+
+/** Remembered between launches. */
+export interface Layout {
+  showsDetail: boolean;
+  groupBy: NonNullable<SearchRequest["groupBy"]>;
+}
+
+export interface SearchControls {
+  text: string;
+  options: SearchOptions;
+  layout: Layout;
+  setText(text: string): void;
+  change(options: Partial<SearchOptions>): void;
+  setLayout(layout: Layout): void;
+}
+
+export function SearchActions({ text, options, layout, setText, change, setLayout }: SearchControls): ReactElement {
+  const { switches, sort = "relevance", since, from = "both" } = options;
+  const words = text.trim();
+  const otherGrouping = layout.groupBy === "day" ? "project" : "day";
+  return (
+    <ActionPanel.Section title="Search">
+      <Action.Push
+        title="Show Search Tips"
+        icon={Icon.QuestionMarkCircle}
+        shortcut={SHORTCUTS.tips}
+        target={<TipsView onInsert={(filter) => setText(words ? `${words} ${filter}` : filter)} />}
+      />
+      <Action.Push
+        title="Show Recent Searches"
+        icon={Icon.Clock}
+        shortcut={SHORTCUTS.recent}
+        target={
+          <RecentView
+            onPick={({ query, ...used }) => {
+              setText(query);
+              change({ switches: used });
+            }}
+          />
+        }
+      />
+      <Action
+        title={layout.showsDetail ? "Hide Details" : "Show Details"}
+        icon={Icon.Sidebar}
+        shortcut={SHORTCUTS.details}
+        onAction={() => setLayout({ ...layout, showsDetail: !layout.showsDetail })}
+      />
+      <CheckMenu
+        title="Sort by…"
+        icon={Icon.ChevronUpDown}
+        shortcut={SHORTCUTS.sort}
+        options={optionsOf(SORT_TITLES)}
+        checked={[sort]}
+        onPick={(value) => change({ sort: value === "relevance" ? undefined : value })}
+      />
+      <Action
+        title={otherGrouping === "day" ? "Group by Day" : "Group by Project"}
+        icon={Icon.Layers}
+        shortcut={SHORTCUTS.group}
+        onAction={() => setLayout({ ...layout, groupBy: otherGrouping })}
+      />
+      <CheckMenu
+        title="Period…"
+        icon={Icon.Calendar}
+        shortcut={SHORTCUTS.period}
+        options={PERIODS.map((period) => [period.since, period.title])}
+        checked={[since]}
+        onPick={(value) => change({ since: value })}
+      />
+      <CheckMenu
+        title="Written by…"
+        icon={Icon.Person}
+        options={optionsOf(AUTHOR_TITLES)}
+        checked={[from]}
+        onPick={(value) => change({ from: value === "both" ? undefined : value })}
+      />
+      <CheckMenu
+        title="Match…"
+        icon={Icon.Uppercase}
+        shortcut={SHORTCUTS.match}
+        options={optionsOf(SWITCH_TITLES)}
+        checked={switchesOn(switches)}
+        onPick={(name) => change({ switches: { ...switches, [name]: !switches[name] || undefined } })}
+      />
+      {words && (
+        <Action.CreateQuicklink
+          title="Save Search as Quicklink"
+          quicklink={{
+            name: `Sessions: ${words}`,
+            link: createDeeplink({ command: "search-sessions", context: { query: text, ...switches } }),
+          }}
+        />
+      )}
+    </ActionPanel.Section>
+  );
+}

@@ -1,0 +1,74 @@
+import { type AgentInfo, codeBlock, describeNoHistory, describeProgress, type IndexStatus } from "@leftoff/shared";
+import { Action, ActionPanel, Detail, Icon, List } from "@raycast/api";
+import { getProgressIcon } from "@raycast/utils";
+import type { ReactElement } from "react";
+import { SettingsActions } from "../components/problem";
+import { SearchActions, type SearchControls } from "./actions";
+import { isNarrowed, NO_OPTIONS } from "./options";
+
+interface EmptyProps {
+  status: IndexStatus | undefined;
+  agents: AgentInfo[];
+  controls: SearchControls;
+}
+
+export function NoResults({ status, agents, controls }: EmptyProps): ReactElement {
+  const progress = status?.indexing ? status.progress : null;
+  if (progress || !status || (status.indexing && status.sessions === 0)) {
+    return (
+      <List.EmptyView
+        icon={getProgressIcon(progress ? progress.bytesRead / Math.max(1, progress.byteCount) : 0)}
+        title={progress ? describeProgress(progress) : "Looking for Sessions"}
+        description="The newest come first, and results appear here as they are read."
+      />
+    );
+  }
+  if (status.sessions === 0) {
+    return (
+      <List.EmptyView
+        icon={Icon.SpeechBubble}
+        title="No Sessions Yet"
+        description="Leftoff found no history of a coding agent. Press ↵ to see where it looked and how to point it elsewhere."
+        actions={
+          <ActionPanel>
+            <Action.Push
+              title="Show Where Leftoff Looked"
+              icon={Icon.Folder}
+              target={
+                <Detail
+                  navigationTitle="Where Leftoff Looked"
+                  markdown={`${codeBlock(describeNoHistory(agents))}\n\nRaycast cannot see your shell's variables, so set those folders in the extension's preferences.`}
+                  actions={
+                    <ActionPanel>
+                      <SettingsActions />
+                    </ActionPanel>
+                  }
+                />
+              }
+            />
+            <SettingsActions />
+          </ActionPanel>
+        }
+      />
+    );
+  }
+  const narrowed = isNarrowed(controls.options);
+  const clear = (): void => controls.change({ ...NO_OPTIONS, since: undefined, from: undefined });
+  return (
+    <List.EmptyView
+      icon={Icon.MagnifyingGlass}
+      title="No Matching Sessions"
+      description={
+        narrowed
+          ? "Filters are on. Press ↵ to search without them."
+          : "Try fewer or other words, or press ↵ for search tips."
+      }
+      actions={
+        <ActionPanel>
+          {narrowed && <Action title="Clear Filters" icon={Icon.XMarkCircle} onAction={clear} />}
+          <SearchActions {...controls} />
+        </ActionPanel>
+      }
+    />
+  );
+}

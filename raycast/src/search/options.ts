@@ -1,0 +1,50 @@
+import {
+  AUTHOR_TITLES,
+  type Filters,
+  PERIODS,
+  type Query,
+  type SearchRequest,
+  type Sort,
+  SORT_TITLES,
+} from "@leftoff/shared";
+import { SWITCH_TITLES, type Switches } from "@leftoff/shared";
+
+/** What the dropdown chooses. */
+export type Scope = Pick<Filters, "agent" | "projectPath" | "status">;
+
+/** What the menus set, beside the typed text. */
+export interface SearchOptions {
+  scope: Scope;
+  switches: Switches;
+  sort?: Sort;
+  since?: string;
+  from?: Filters["from"];
+}
+
+export const NO_OPTIONS: SearchOptions = { scope: {}, switches: {} };
+
+export function requestOf(text: string, { scope, switches, sort, since, from }: SearchOptions): SearchRequest {
+  return { query: text, ...switches, sort, filters: { ...scope, since, from } };
+}
+
+export function queryOf({ query, exact, matchCase, wholeWord, regex }: Query): Query {
+  return { query, exact, matchCase, wholeWord, regex };
+}
+
+export function switchesOn(switches: Switches): (keyof Switches)[] {
+  return (Object.keys(SWITCH_TITLES) as (keyof Switches)[]).filter((name) => switches[name]);
+}
+
+/** The options in force that the dropdown does not show. */
+export function describeOptions({ switches, sort, since, from }: SearchOptions): string[] {
+  return [
+    ...switchesOn(switches).map((name) => SWITCH_TITLES[name]),
+    since && PERIODS.find((period) => period.since === since)?.title,
+    from && `Written by ${AUTHOR_TITLES[from]}`,
+    sort && `Sorted by ${SORT_TITLES[sort]}`,
+  ].filter((part): part is string => Boolean(part));
+}
+
+export function isNarrowed(options: SearchOptions): boolean {
+  return Object.keys(options.scope).length > 0 || describeOptions({ ...options, sort: undefined }).length > 0;
+}

@@ -1,0 +1,61 @@
+import { searchAsYouType, type SearchRequest, type SearchResult, type TypedSearch } from "@leftoff/shared";
+import { useEffect, useRef, useState } from "react";
+import { engine } from "../host/engine";
+import type { IndexState } from "../host/use-index";
+
+interface Answer {
+  /** What `result` answers, which trails the search bar by a moment. */
+  request?: SearchRequest;
+  result?: SearchResult;
+  error?: unknown;
+}
+
+export interface Search extends Answer {
+  isLoading: boolean;
+  retry(): void;
+  /** Goes on where a partial result stopped. */
+  goOn(): void;
+}
+
+const keyOf = (request: SearchRequest | undefined): string => JSON.stringify({ ...request, continuation: undefined });
+
+/** Searches at once when the request changes. A changed index waits its turn, so that a slow search can finish. */
+export function useSearch(request: SearchRequest, { status, changes }: IndexState): Search {
+  const revision = status?.revision;
+  const [answer, setAnswer] = useState<Answer>({});
+  const [busy, setBusy] = useState(true);
+  const typed = useRef<TypedSearch>(undefined);
+  const searchedRevision = useRef(revision);
+  const key = keyOf(request);
+
+  const run = (continuation?: string): void => {
+    typed.current ??= searchAsYouType(engine(), {
+      onResult(result, asked) {
+        const settled = result.counted || Boolean(result.partial);
+        setBusy(!settled);
+        // A true total on screen is not traded for a lower bound of the same search.
+        setAnswer((shown) =>
+          settled || !shown.result || keyOf(shown.request) !== keyOf(asked) ? { request: asked, result } : shown,
+        );
+      },
+      onError(error, asked) {
+        setBusy(false);
+        setAnswer({ request: asked, error });
+      },
+    });
+    searchedRevision.current = revision;
+    setBusy(true);
+    typed.current.search({ ...request, continuation });
+  };
+
+  useEffect(() => run(), [key, changes]);
+  useEffect(() => () => typed.current?.dispose(), []);
+  // Searching again would throw away what a partial search has found so far.
+  const holds = busy || answer.result?.partial || answer.request?.continuation;
+  useEffect(() => {
+    if (!holds && searchedRevision.current !== revision) run();
+  }, [holds, revision]);
+
+  const isLoading = keyOf(answer.request) !== key || (busy && Boolean(answer.result?.partial));
+  return { ...answer, isLoading, retry: () => run(), goOn: () => run(answer.result?.continuation) };
+}

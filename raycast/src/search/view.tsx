@@ -1,0 +1,141 @@
+import { describeCorrection, describeProgress, describeTotal, PARTIAL_NOTICE, plural } from "@leftoff/shared";
+import type { SessionRow, Switches } from "@leftoff/shared";
+import { Icon, List } from "@raycast/api";
+import { useCachedState } from "@raycast/utils";
+import { type ReactElement, useCallback, useMemo, useState } from "react";
+import { NoticeRow, ProblemView } from "../components/problem";
+import { engine } from "../host/engine";
+import { useAgents } from "../host/icons";
+import { checkIndex, useIndex } from "../host/use-index";
+import { useLoad } from "../host/use-load";
+import { usePaging } from "../host/use-paging";
+import { useSelection } from "../host/use-selection";
+import { SessionItem, sessionKey } from "../session/item";
+import { type Layout, SearchActions, type SearchControls } from "./actions";
+import { NoResults } from "./empty";
+import { describeOptions, NO_OPTIONS, queryOf, requestOf, type Scope, type SearchOptions } from "./options";
+import { ScopeDropdown } from "./scope-dropdown";
+import { useSearch } from "./use-search";
+
+const PAGE_SIZE = 50;
+
+function sectionsOf(rows: SessionRow[]): SessionRow[][] {
+  const starts = rows.flatMap((row, index) => (row.section === rows[index - 1]?.section ? [] : [index]));
+  return starts.map((start, index) => rows.slice(start, starts[index + 1]));
+}
+
+export function SearchView({
+  initialText = "",
+  switches = {},
+}: {
+  initialText?: string;
+  switches?: Switches;
+}): ReactElement {
+  const [text, setText] = useState(initialText);
+  const [options, setOptions] = useState<SearchOptions>({ ...NO_OPTIONS, switches });
+  const [layout, setLayout] = useCachedState<Layout>("search-layout", { showsDetail: false, groupBy: "day" });
+  const change = useCallback((changed: Partial<SearchOptions>) => setOptions((old) => ({ ...old, ...changed })), []);
+  const setScope = useCallback((scope: Scope) => change({ scope }), [change]);
+  const controls: SearchControls = { text, options, layout, setText, change, setLayout };
+
+  const index = useIndex();
+  const { status } = index;
+  const question = { ...requestOf(text, options), groupBy: layout.groupBy };
+  const { offset, limit, after } = usePaging(JSON.stringify(question), PAGE_SIZE);
+  const { request, result, error, isLoading, retry, goOn } = useSearch({ ...question, offset, limit }, index);
+  const agents = useAgents();
+  const facets = useLoad(() => engine().facets({}), [status?.revision], Boolean(result)).data;
+
+  const rows = result?.sessions ?? [];
+  const answered = JSON.stringify({ ...request, limit: undefined, continuation: undefined });
+  const selection = useSelection(answered, rows.map(sessionKey));
+  const query = useMemo(
+    () => request && queryOf({ ...request, query: result?.corrected ?? request.query }),
+    [request, result],
+  );
+  const { pagination, nextRow } = after(
+    rows.length,
+    result ? result.total + Number(!result.counted && !result.partial) : 0,
+  );
+  const progress = status?.indexing ? status.progress : null;
+  const summary = [
+    result && describeTotal(result, offset + rows.length),
+    ...describeOptions(options),
+    progress && describeProgress(progress),
+  ].filter(Boolean);
+  const fault = error ?? (rows.length === 0 ? index.error : undefined);
+  const tryAgain = (): void => {
+    checkIndex();
+    retry();
+  };
+
+  return (
+    <List
+      searchBarPlaceholder="Search what you said, what the agent did, or a title"
+      searchText={text}
+      onSearchTextChange={setText}
+      filtering={false}
+      // A pattern can take seconds, so it waits for a pause in the typing. Words keep up with it.
+      throttle={Boolean(options.switches.regex)}
+      isLoading={isLoading || Boolean(progress)}
+      isShowingDetail={layout.showsDetail && rows.length > 0}
+      pagination={pagination}
+      searchBarAccessory={<ScopeDropdown facets={facets} agents={agents} scope={options.scope} onChange={setScope} />}
+      {...selection.listProps}
+    >
+      {fault ? (
+        <ProblemView title={error ? "Cannot Search" : "Cannot Index Your Sessions"} error={fault} onRetry={tryAgain}>
+          <SearchActions {...controls} />
+        </ProblemView>
+      ) : (
+        result && <NoResults status={status} agents={agents} controls={controls} />
+      )}
+      {sectionsOf(rows).map((section, place) => (
+        <List.Section
+          key={`${section[0]?.section}:${place}`}
+          title={
+            place === 0 && result?.corrected ? describeCorrection(result.corrected) : (section[0]?.section ?? "Results")
+          }
+          subtitle={place === 0 ? summary.join(" · ") : undefined}
+        >
+          {section.map((row) => {
+            const key = sessionKey(row);
+            const selected = selection.isSelected(key);
+            return (
+              <SessionItem
+                key={key}
+                id={selection.idOf(key)}
+                {...{ row, agents, selected, query }}
+                showsDetail={layout.showsDetail}
+              >
+                {selected && <SearchActions {...controls} />}
+              </SessionItem>
+            );
+          })}
+        </List.Section>
+      ))}
+      {!pagination?.hasMore && (
+        <List.Section title="More">
+          {nextRow}
+          {result?.continuation && (
+            <NoticeRow
+              icon={Icon.Hourglass}
+              title="Keep searching"
+              subtitle={PARTIAL_NOTICE}
+              actionTitle="Keep Searching"
+              onAction={goOn}
+            />
+          )}
+          {result && result.archivedCount > 0 && (
+            <NoticeRow
+              icon={Icon.Tray}
+              title={plural(result.archivedCount, "archived session")}
+              actionTitle="Show Archived Sessions"
+              onAction={() => setScope({ status: "archived" })}
+            />
+          )}
+        </List.Section>
+      )}
+    </List>
+  );
+}
