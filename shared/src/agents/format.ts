@@ -1,4 +1,4 @@
-import type { Entry } from "./entries";
+import type { Entry, Facts } from "./entries";
 import type { Json } from "./json";
 
 /** One of a session's files of JSON lines. */
@@ -48,4 +48,15 @@ export function leadingType(head: string): string | undefined {
 /** Adds to a list in the state, which forgets its oldest items. */
 export function pushRecent<Item>(list: Item[], item: Item, maxLength: number): void {
   if (list.push(item) > maxLength) list.shift();
+}
+
+/** Adds the facts that differ from those in `known`, and puts them there. An undefined value changes nothing. */
+export function noteFacts(known: Facts, facts: Facts, add: (entry: Entry) => void): void {
+  let changed: Facts | undefined;
+  for (const name of Object.keys(facts) as (keyof Facts)[]) {
+    if (facts[name] !== undefined && facts[name] !== known[name]) changed = { ...changed, [name]: facts[name] };
+  }
+  if (!changed) return;
+  Object.assign(known, changed);
+  add({ type: "facts", facts: changed });
 }

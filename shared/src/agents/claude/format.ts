@@ -1,0 +1,68 @@
+import { digest } from "../digest";
+import { type Format, type Reading, leadingType } from "../format";
+import { type Json, asCount, asObject, asText, asTime, contentText } from "../json";
+import { readAssistant } from "./assistant";
+import { readDescription, readEnvelope } from "./session-facts";
+import { type ClaudeSource, type State, type Step, startState } from "./state";
+import { subagentOf } from "./subagents";
+import { readQueued, readTyped, readUser } from "./user";
+
+/** Several of these repeat prompts, commands and output. */
+const IGNORED =
+  /^(?:progress|api-request.*|file-history-.*|call-started|declined-call|mode|permission-mode|agent-(?:name|color|setting)|tools-used|atis-latch|last-prompt|cost-state|continued-in|attribution-snapshot)$/;
+const IGNORED_ATTACHMENT = /^\{(?:"\w+":[^,{[]*,)*"attachment":\{"type":"(?!queued_command"|model")/;
+
+const CHAIN_TYPES = new Set<unknown>(["user", "assistant", "system", "attachment"]);
+
+export const claudeFormat: Format<State, ClaudeSource> = {
+  start: startState,
+  skips: (head) => IGNORED.test(leadingType(head) ?? "") || IGNORED_ATTACHMENT.test(head),
+  read(record, reading) {
+    if (CHAIN_TYPES.has(record.type)) return readChained(record, reading);
+    const name = asText(record.type) ?? "(no type)";
+    if (IGNORED.test(name) || reading.source.subagentId !== undefined) return;
+    if (!readDescription(record, reading.state, reading.add)) reading.add({ type: "unknown-record", name });
+  },
+};
+
+function readChained(record: Json, reading: Reading<State, ClaudeSource>): void {
+  const { state, source, add, locate } = reading;
+  const attachment = asObject(record.attachment);
+  if (record.type === "attachment" && attachment.type !== "queued_command" && attachment.type !== "model") return;
+  const at = asTime(record.timestamp);
+  const uuid = asText(record.uuid) ?? digest(`${source.sessionFolder.slice(-36)}${++state.unnamedCount}`);
+  const subagentId = subagentOf(record, uuid, reading);
+  if (subagentId !== undefined && state.warmups.includes(subagentId)) return;
+
+  const copied = asText(asObject(record.forkedFrom).messageUuid);
+  const step: Step = {
+    state,
+    source,
+    add,
+    locate,
+    // A subagent's file may repeat records of its parent.
+    id: source.subagentId === undefined ? uuid : `${source.subagentId}:${uuid}`,
+    origin: copied ?? uuid,
+    common: { at, subagentId, inherited: copied ? true : undefined },
+  };
+  if (record.type === "assistant") readAssistant(record, step);
+  else if (record.type === "user") readUser(record, step);
+  else if (subagentId !== undefined) return;
+  else if (record.type === "system") readSystem(record, step);
+  else if (attachment.type === "queued_command") readQueued(attachment, step);
+  else state.wideWindow = asText(asObject(attachment.identity).modelId)?.includes("[1m]");
+  if (subagentId === undefined) readEnvelope(record, at, state, add);
+}
+
+function readSystem(record: Json, step: Step): void {
+  if (record.subtype === "local_command") {
+    const text = contentText(record.content);
+    if (text.startsWith("<command-")) readTyped(record, text, step);
+  } else if (record.subtype === "compact_boundary") {
+    step.add({ type: "compaction" });
+    const { facts } = step.state;
+    const usedTokens = asCount(asObject(record.compactMetadata).postTokens);
+    if (usedTokens > 0)
+      step.add({ type: "facts", facts: { context: (facts.context = { ...facts.context, usedTokens }) } });
+  }
+}

@@ -1,0 +1,89 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Agent, Transcript } from "../agent";
+import { digest } from "../digest";
+import { listFolder } from "../folders";
+import type { Format } from "../format";
+import { homeNamedBy } from "../homes";
+import { asNumber, readObject } from "../json";
+import { divergentCopies } from "../position";
+import { recallTexts } from "../recall";
+import { readRecords } from "../records";
+import { type Detail, discover } from "./discover";
+import { writeFork } from "./fork";
+import { claudeFormat } from "./format";
+import { live } from "./live";
+import { ARCHIVE_FILE, TITLE_FILE, readSidecars } from "./session-facts";
+import type { ClaudeSource, State } from "./state";
+import { metaFileOf } from "./subagents";
+
+const DEFAULT_RETENTION_DAYS = 30;
+
+function sourcesOf({ path: main, detail }: Transcript<Detail>, copies = detail.copies ?? []): ClaudeSource[] {
+  const sessionFolder = detail.folder ?? main.replace(/\.jsonl$/, "");
+  const isCopy = copies.length > 0;
+  const variant = String(isCopy);
+  return [
+    ...copies.map((copy) => ({ key: digest(copy), path: copy, sessionFolder, isCopy })),
+    { key: "", path: main, sessionFolder, isCopy, variant },
+    ...(detail.subagents ?? []).map((file) => {
+      const subagentId = path.basename(file, ".jsonl").slice("agent-".length);
+      return { key: subagentId, path: file, sessionFolder, subagentId };
+    }),
+  ];
+}
+
+function filesOf({ path: main, home, detail: { folder, subagents = [] } }: Transcript<Detail>): string[] {
+  const beside = subagents.map(metaFileOf);
+  if (folder) {
+    const outputs = listFolder(path.join(folder, "tool-results")).files.map((name) => path.join("tool-results", name));
+    beside.push(...[TITLE_FILE, ARCHIVE_FILE, ...outputs].map((name) => path.join(folder, name)));
+  }
+  return [main, ...subagents, ...beside.filter((file) => fs.existsSync(file))].map((file) => path.relative(home, file));
+}
+
+/** A file's name can be anything, and Claude Code would take it for an option or a title. */
+const isUsableId = (id: string): boolean => /^\w[\w-]*$/.test(id);
+
+export const claude: Agent<Detail> = {
+  id: "claude",
+  name: "Claude Code",
+  color: "#D97757",
+  program: "claude",
+  ...homeNamedBy("CLAUDE_CONFIG_DIR", ".claude"),
+  discover,
+
+  read(transcript, cursor) {
+    const { folder, summary, copies = [] } = transcript.detail;
+    const format: Format<State, ClaudeSource> = {
+      ...claudeFormat,
+      finish: (state, add) => readSidecars(folder, summary, state, add),
+    };
+    return readRecords(sourcesOf(transcript, divergentCopies(transcript.path, copies)), format, cursor);
+  },
+  recall: async (transcript, messages) => recallTexts(sourcesOf(transcript), claudeFormat, messages),
+  live,
+
+  async resume({ transcript: { id } }) {
+    if (!isUsableId(id)) return { refused: "Its file is not named after a session id, so Claude Code cannot find it." };
+    return { command: "claude", args: ["--resume", id] };
+  },
+  async fork(target, point) {
+    const { id } = target.transcript;
+    if (point?.nextPromptId) return { command: "claude", args: ["--resume", await writeFork(target, point)] };
+    return isUsableId(id) ? { command: "claude", args: ["--resume", id, "--fork-session"] } : undefined;
+  },
+  start: (prompt, readableFolder) => ({ command: "claude", args: ["--add-dir", readableFolder, "--", prompt] }),
+  panel: (id) => ({
+    extensionId: "anthropic.claude-code",
+    uriPath: `anthropic.claude-code/open?session=${encodeURIComponent(id)}`,
+    command: { id: "claude-vscode.primaryEditor.open", args: [id] },
+  }),
+
+  retention: {
+    defaultDays: DEFAULT_RETENTION_DAYS,
+    days: async (home) =>
+      Math.max(1, asNumber(readObject(path.join(home, "settings.json")).cleanupPeriodDays) ?? DEFAULT_RETENTION_DAYS),
+    files: async (transcript) => filesOf(transcript),
+  },
+};

@@ -1,0 +1,44 @@
+import { digest } from "../digest";
+import { type Reading, pushRecent } from "../format";
+import { type Json, asObject, asText, contentText, readObject } from "../json";
+import type { ClaudeSource, State } from "./state";
+
+const REMEMBERED_SIDECHAIN_RECORDS = 100;
+
+/** Claude Code 2.0 starts a few subagents at launch, only to fill its cache. */
+export function isWarmup(record: Json): boolean {
+  return record.type === "user" && !record.parentUuid && contentText(asObject(record.message).content) === "Warmup";
+}
+
+export function metaFileOf(subagentFile: string): string {
+  return subagentFile.replace(/\.jsonl$/, ".meta.json");
+}
+
+/** The subagent that a record belongs to, if any. Its first record announces it. */
+export function subagentOf(record: Json, uuid: string, reading: Reading<State, ClaudeSource>): string | undefined {
+  const { source, state } = reading;
+  if (source.subagentId === undefined && record.isSidechain !== true) return undefined;
+  const id = source.subagentId ?? asText(record.agentId) ?? followChain(record, uuid, state);
+  if (record.parentUuid || record.type !== "user") return id;
+  if (isWarmup(record)) pushRecent(state.warmups, id, 8);
+  else announce(id, record, reading);
+  return id;
+}
+
+function followChain({ parentUuid, logicalParentUuid }: Json, uuid: string, { sidechains }: State): string {
+  const parent = asText(parentUuid) ?? asText(logicalParentUuid);
+  const key = parent && digest(parent);
+  const known = key ? (sidechains.findLast(([record]) => record === key) ?? sidechains.at(-1)) : undefined;
+  const id = known?.[1] ?? uuid.replaceAll("-", "").slice(0, 16);
+  pushRecent(sidechains, [digest(uuid), id], REMEMBERED_SIDECHAIN_RECORDS);
+  return id;
+}
+
+/** Before 2.1 there is no meta file, and only the call that started a subagent describes it. */
+function announce(id: string, record: Json, { source, state, add }: Reading<State, ClaudeSource>): void {
+  const prompt = digest(contentText(asObject(record.message).content));
+  const task = state.calls.find((call) => call.task?.prompt === prompt)?.task;
+  const meta = source.subagentId === undefined ? {} : readObject(metaFileOf(source.path));
+  const agentType = asText(meta.agentType) ?? task?.agentType;
+  if (agentType) add({ type: "subagent", id, agentType, description: asText(meta.description) ?? task?.description });
+}

@@ -1,0 +1,63 @@
+import { noteFacts, pushRecent } from "../format";
+import { type Json, asCount, asObjects, asText, contentText } from "../json";
+import { type Step, isCurrent, say } from "./state";
+
+const REMEMBERED_PROMPTS = 200;
+const INJECTED =
+  /^\s*(?:# AGENTS\.md instructions for|<(?:user_instructions|environment_context|user_shell_command|turn_aborted)>)/;
+/** Editors and the desktop app put their context first. */
+const REQUEST_HEADING = /^## My request(?: for Codex)?:/m;
+
+export function addPrompt(written: string, step: Step): void {
+  if (INJECTED.test(written)) return;
+  const heading = /^\s*[#<]/.test(written) ? REQUEST_HEADING.exec(written) : null;
+  const text = (heading ? written.slice(heading.index + heading[0].length) : written).trim();
+  const id = say(step, { role: "user", kind: "text", text });
+  if (id && step.thread.history === "legacy" && isCurrent(step))
+    pushRecent(step.thread.prompts, id, REMEMBERED_PROMPTS);
+}
+
+export function addAnswer(text: string, step: Step): void {
+  say(step, { role: "agent", kind: "text", text });
+}
+
+export function addThinking(text: string, step: Step): void {
+  say(step, { role: "agent", kind: "thinking", text });
+}
+
+export function rollBack({ num_turns }: Json, step: Step): void {
+  const { prompts } = step.thread;
+  const [fromMessageId] = prompts.splice(Math.max(0, prompts.length - asCount(num_turns)));
+  if (fromMessageId) step.add({ type: "rewind", fromMessageId });
+}
+
+/** The oldest format has no events, so the conversation is taken from what the model saw. */
+export function readBareMessage({ role, content }: Json, step: Step): void {
+  const text = contentText(content);
+  if (role === "assistant") addAnswer(text, step);
+  if (role !== "user") return;
+  const cwd = text.startsWith("<environment_context>")
+    ? /<cwd>(.+)<\/cwd>|^Current working directory: (.+)/m.exec(text)
+    : null;
+  if (cwd && !step.state.facts.cwd) noteFacts(step.state.facts, { cwd: cwd[1] ?? cwd[2] }, step.add);
+  addPrompt(text, step);
+}
+
+/** A legacy transcript has a typed `!command` only as it was shown to the model. */
+export function readLegacyShell({ role, content }: Json, step: Step): void {
+  const text = role === "user" ? contentText(content) : "";
+  const end = text.startsWith("<user_shell_command>") ? text.indexOf("</command>") : -1;
+  if (end === -1) return;
+  const command = text.slice(text.indexOf("<command>") + "<command>".length, end).trim();
+  say(step, { role: "user", kind: "command", text: `!${command}` });
+}
+
+/** What one agent sent to another. The body of a task is encrypted, so there may be nothing to show. */
+export function readAgentMail({ content }: Json, step: Step): void {
+  const text = asObjects(content)
+    .map((part) => asText(part.text) ?? "")
+    .join("");
+  const [heading = "", ...body] = text.split("\nPayload:\n");
+  // A report to the parent is already the subagent's last answer.
+  if (step.common.subagentId && heading.includes("NEW_TASK")) addPrompt(body.join("\n"), step);
+}

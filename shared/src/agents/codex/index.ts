@@ -1,0 +1,88 @@
+import { LeftoffError } from "../../base/errors";
+import { runProgram } from "../../base/programs";
+import { oneLine } from "../../base/text";
+import type { Agent, Transcript } from "../agent";
+import { homeNamedBy } from "../homes";
+import { asNumber } from "../json";
+import { divergentCopies } from "../position";
+import { recallTexts } from "../recall";
+import { readRecords } from "../records";
+import { type Detail, type Part, discover } from "./discover";
+import { forkThrough } from "./fork";
+import { codexFormat } from "./format";
+import { live } from "./live";
+import type { CodexSource } from "./state";
+
+function sourcesOf(transcript: Transcript<Detail>, copiesOf: (part: Part) => string[]): CodexSource[] {
+  // A parent that turns up later belongs before what has been read, so every file's part decides how each is read.
+  const conversation = transcript.detail.parts.filter((part) => !part.subagentId);
+  const layout = conversation.map((part) => `${part.rolloutId} ${part.endOrdinal}`).join();
+  return transcript.detail.parts.flatMap((part) => {
+    const files = [part.path, ...copiesOf(part)];
+    const end = part.inherited ? (part.endOrdinal ?? Infinity) : Infinity;
+    return files.map((file): CodexSource => ({
+      key: file === transcript.path ? "" : file === part.path ? part.rolloutId : file,
+      path: file,
+      part,
+      isCopy: files.length > 1,
+      variant: `${layout} ${files.length}`,
+      until: (record) => (asNumber(record.ordinal) ?? 0) >= end,
+    }));
+  });
+}
+
+function obstacleTo({ id, detail }: Transcript<Detail>): string | undefined {
+  if (detail.unresumable === "bare") return "It is in the format of Codex 0.29, which Codex can no longer resume.";
+  if (detail.unresumable === "subagent")
+    return "It is a subagent of a session that is gone, and cannot be resumed alone.";
+  return /^\w[\w-]*$/.test(id) ? undefined : "Its file is not named after a session id, so Codex cannot find it.";
+}
+
+export const codex: Agent<Detail> = {
+  id: "codex",
+  name: "Codex",
+  color: "#10A37F",
+  program: "codex",
+  ...homeNamedBy("CODEX_HOME", ".codex"),
+  discover,
+
+  read: (transcript, cursor) =>
+    readRecords(
+      sourcesOf(transcript, (part) => divergentCopies(part.path, part.copies ?? [])),
+      codexFormat,
+      cursor,
+    ),
+  recall: async (transcript, messages) =>
+    recallTexts(
+      sourcesOf(transcript, (part) => part.copies ?? []),
+      codexFormat,
+      messages,
+    ),
+  live,
+
+  async resume({ transcript }) {
+    const refused = obstacleTo(transcript);
+    return refused ? { refused } : { command: "codex", args: ["resume", transcript.id] };
+  },
+  async fork(target, point) {
+    if (obstacleTo(target.transcript)) return undefined;
+    if (!point?.nextPromptId) return { command: "codex", args: ["fork", target.transcript.id] };
+    // Turns have no ids before 0.130.
+    const id = point.turn && (await forkThrough(target, point.turn));
+    return id ? { command: "codex", args: ["resume", id] } : undefined;
+  },
+  // Its sandbox can read any folder.
+  start: (prompt) => ({ command: "codex", args: ["--", prompt] }),
+  async unarchive({ transcript: { id, home }, environment }) {
+    const options = { environment, env: { CODEX_HOME: home }, timeoutMs: 30_000 };
+    const { outcome, stderr } = await runProgram("codex", ["unarchive", "--", id], options);
+    if (outcome === "ok") return;
+    const cause = {
+      missing: "Codex is not installed",
+      timeout: "Codex did not answer",
+      failed: oneLine(stderr) || "Codex refused",
+    }[outcome];
+    throw new LeftoffError(`Cannot unarchive this session: ${cause}. Try \`codex unarchive ${id}\` in a terminal.`);
+  },
+  panel: (id) => ({ extensionId: "openai.chatgpt", uriPath: `openai.chatgpt/local/${encodeURIComponent(id)}` }),
+};

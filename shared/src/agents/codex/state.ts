@@ -1,0 +1,100 @@
+import { digest } from "../digest";
+import type { Facts, MessageEntry } from "../entries";
+import type { Reading, Source } from "../format";
+import type { Part } from "./discover";
+
+export interface CodexSource extends Source {
+  part: Part;
+}
+
+/** A tool call. Its outcome may be recorded twice: as the model saw it, and as the user did. */
+export interface Call {
+  id: string;
+  tool: string;
+  /** Absent for a script of code mode, which is shown by what it did. */
+  messageId?: string;
+  /** Its output may name a commit or a pull request. */
+  links?: boolean;
+  /** Its output has been added. */
+  answered?: boolean;
+  /** The id under which its process goes on running. */
+  process?: string;
+}
+
+/** What is known while reading one rollout. */
+export interface Thread {
+  /** Set by the header. */
+  history?: "legacy" | "paginated";
+  /** The rollout in which the conversation began: a legacy fork repeats it, with the same keys. */
+  root: string;
+  messageCount: number;
+  turn?: string;
+  model?: string;
+  calls: Call[];
+  /** The ids of the latest prompts, which a legacy rewind counts back through. */
+  prompts: string[];
+  /** The running total when tokens were last counted. */
+  total?: string;
+  /** Each reply has a record of its usage, so the totals are not needed. */
+  hasUsageRecords?: boolean;
+  /** While a legacy fork's copy lasts: the time of its last record. */
+  copiedAt?: number;
+  /** A subagent's records below this ordinal are its parent's. */
+  startOrdinal?: number;
+  /** For records that carry no time. */
+  startedAt?: number;
+}
+
+export interface State {
+  facts: Facts;
+  threads: Record<string, Thread>;
+}
+
+/** The reading of one record. */
+export interface Step extends Reading<State, CodexSource> {
+  thread: Thread;
+  common: Pick<MessageEntry, "at" | "subagentId" | "inherited" | "rewound">;
+}
+
+export function threadOf(state: State, { rolloutId }: Part): Thread {
+  return (state.threads[`/${rolloutId}`] ??= { root: rolloutId, messageCount: 0, calls: [], prompts: [] });
+}
+
+/** Whether the record says something about the session as it now stands. */
+export function isCurrent({ common }: Step): boolean {
+  return !common.subagentId && !common.rewound;
+}
+
+type Said = Pick<MessageEntry, "role" | "kind" | "text" | "tool" | "failed">;
+
+/** Adds a message unless it is empty, and returns its id. Most records have no id, so messages are numbered. */
+export function say(step: Step, { role, kind, text, tool, failed }: Said): string | undefined {
+  if (!/\S/.test(text)) return undefined;
+  const { thread } = step;
+  const { at, subagentId, inherited, rewound } = step.common;
+  const id = `${step.source.part.rolloutId.slice(-12)}-${++thread.messageCount}`;
+  const isChat = kind === "text" || kind === "command";
+  const origin =
+    kind === "text" && !subagentId
+      ? digest(`${thread.root} ${thread.messageCount} ${text.length} ${text.slice(0, 200)}`)
+      : undefined;
+  const turn = role === "user" ? thread.turn : undefined;
+  const locator = isChat ? undefined : step.locate(text);
+  step.add({
+    type: "message",
+    id,
+    role,
+    kind,
+    text,
+    at,
+    origin,
+    inherited,
+    rewound,
+    subagentId,
+    tool,
+    failed,
+    turn,
+    locator,
+  });
+  return id;
+}
