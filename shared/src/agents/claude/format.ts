@@ -34,6 +34,8 @@ function readChained(record: Json, reading: Reading<State, ClaudeSource>): void 
   const subagentId = subagentOf(record, uuid, reading);
   if (subagentId !== undefined && state.warmups.includes(subagentId)) return;
 
+  if (subagentId === undefined && isReplayed(record, uuid, at, state)) return;
+
   const copied = asText(asObject(record.forkedFrom).messageUuid);
   const step: Step = {
     state,
@@ -52,6 +54,16 @@ function readChained(record: Json, reading: Reading<State, ClaudeSource>): void 
   else if (attachment.type === "queued_command") readQueued(attachment, step);
   else state.wideWindow = asText(asObject(attachment.identity).modelId)?.includes("[1m]");
   if (subagentId === undefined) readEnvelope(record, at, state, add);
+}
+
+/** A client that hands the history back on resuming has it appended again, with the same ids and times. */
+function isReplayed({ type }: Json, uuid: string, at: number | undefined, state: State): boolean {
+  if (type === "user" && (uuid === state.firstPromptId || state.turns.some(([, id]) => id === uuid)))
+    state.replayedUntil = state.latestAt;
+  if (at === undefined) return false;
+  if (at <= (state.replayedUntil ?? 0)) return true;
+  state.latestAt = Math.max(at, state.latestAt ?? 0);
+  return false;
 }
 
 function readSystem(record: Json, step: Step): void {

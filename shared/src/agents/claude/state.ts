@@ -36,8 +36,12 @@ export interface State {
   /** Of records without a uuid. */
   unnamedCount: number;
   promptCount: number;
+  firstPromptId?: string;
   lastPromptAt?: number;
   lastReplyId?: string;
+  latestAt?: number;
+  /** Records up to this time are being written a second time. */
+  replayedUntil?: number;
   /** A model was chosen with `[1m]`. */
   wideWindow?: boolean;
 }

@@ -54,6 +54,7 @@ function addPrompt(text: string, step: Step): void {
   say(step, 0, { role: "user", kind: "text", text });
   if (step.common.subagentId) return;
   step.state.promptCount++;
+  step.state.firstPromptId ??= step.id;
   step.state.lastPromptAt = step.common.at;
 }
 

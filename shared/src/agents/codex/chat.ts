@@ -52,12 +52,15 @@ export function readLegacyShell({ role, content }: Json, step: Step): void {
   say(step, { role: "user", kind: "command", text: `!${command}` });
 }
 
-/** What one agent sent to another. The body of a task is encrypted, so there may be nothing to show. */
+/** What one agent sent to another. OpenAI's models encrypt the body of a task, which then has no spaces. */
 export function readAgentMail({ content }: Json, step: Step): void {
-  const text = asObjects(content)
-    .map((part) => asText(part.text) ?? "")
-    .join("");
-  const [heading = "", ...body] = text.split("\nPayload:\n");
+  const parts = asObjects(content).map(
+    ({ text, encrypted_content }) => asText(text) ?? asText(encrypted_content) ?? "",
+  );
+  const [heading = "", ...body] = parts
+    .filter((part) => part.includes(" "))
+    .join("")
+    .split("\nPayload:\n");
   // A report to the parent is already the subagent's last answer.
   if (step.common.subagentId && heading.includes("NEW_TASK")) addPrompt(body.join("\n"), step);
 }

@@ -72,7 +72,7 @@ function readHeader(
     return;
   }
   thread.history = header.history_mode === "paginated" ? "paginated" : "legacy";
-  thread.startedAt = at;
+  thread.startedAt = asTime(header.timestamp);
   thread.startOrdinal = asCount(header.subagent_history_start_ordinal) || undefined;
   if (subagentId) add({ type: "subagent", id: subagentId, ...subagentOf(header) });
   if (subagentId || inherited) return;

@@ -16,21 +16,23 @@ export interface Lineage {
 /** The header's fields, in any generation. Undefined for any other record. */
 export function headerOf(record: Json): Json | undefined {
   if (record.type === "session_meta") return asObject(record.payload);
-  return record.type === undefined && record.id !== undefined ? record : undefined;
+  if (record.type !== undefined || record.id === undefined) return undefined;
+  // 0.29 writes local time with a false Z.
+  return { ...record, timestamp: asText(record.timestamp)?.replace(/Z$/, "") };
 }
 
 const subagentSourceOf = (header: Json): unknown => asObject(header.source).subagent;
 const spawnOf = (header: Json): Json => asObject(asObject(subagentSourceOf(header)).thread_spawn);
 
 export function lineageOf(record: Json): Lineage {
-  const header = headerOf(record) ?? {};
+  const header = asObject(headerOf(record));
   const { thread_id, end_ordinal_exclusive } = asObject(header.history_base);
   // Despite its name, `thread_id` here is a rollout's id.
   const rolloutId = asText(thread_id);
   return {
     parentId: asText(header.parent_thread_id) ?? asText(spawnOf(header).parent_thread_id),
     base: rolloutId ? { rolloutId, endOrdinal: asCount(end_ordinal_exclusive) } : undefined,
-    bare: header === record || undefined,
+    bare: (header.id !== undefined && record.type === undefined) || undefined,
   };
 }
 
