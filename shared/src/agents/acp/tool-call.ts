@@ -1,0 +1,38 @@
+import { type Json, asObject, asObjects, asText, contentText } from "../json";
+import type { Scribe } from "../scribe";
+import type { ToolUse } from "../tool-use";
+import { editText, inputText, lineChanges } from "../tools";
+
+const EDITING_KINDS = ["edit", "delete", "move"];
+
+/** A call with all of its updates merged in. */
+export function writeToolCall(id: string, call: Json, scribe: Scribe): void {
+  const shown = contentText(asObjects(call.content).map((item) => item.content));
+  scribe.result(
+    `${id}:output`,
+    scribe.call(id, useOf(call)),
+    shown || inputText(call.rawOutput),
+    call.status === "failed",
+  );
+}
+
+function useOf(call: Json): ToolUse {
+  const tool = asText(call.kind) ?? "tool";
+  const typed = asObject(call.rawInput).command;
+  const command = asText(typed) ?? asText(contentText(typed).replaceAll("\n", " "));
+  if (tool === "execute" && command) return { tool, text: command, command };
+
+  const diffs = asObjects(call.content).flatMap(({ type, path, oldText, newText }) =>
+    type === "diff" && typeof path === "string"
+      ? { path, edits: [{ before: asText(oldText), after: asText(newText) }] }
+      : [],
+  );
+  if (diffs.length > 0) {
+    const text = diffs.map(({ path, edits }) => editText(path, edits)).join("\n\n");
+    return { tool, text, files: diffs.map(({ path, edits }) => ({ path, edited: true, ...lineChanges(edits) })) };
+  }
+  const edited = EDITING_KINDS.includes(tool);
+  const paths = edited || tool === "read" ? asObjects(call.locations).flatMap(({ path }) => asText(path) ?? []) : [];
+  const text = [asText(call.title), inputText(call.rawInput)].filter(Boolean).join("\n");
+  return { tool, text, files: paths.map((path) => ({ path, edited })) };
+}

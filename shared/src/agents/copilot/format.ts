@@ -1,0 +1,139 @@
+import { digest } from "../digest";
+import type { Facts } from "../entries";
+import { type Format, type Reading, pushRecent } from "../format";
+import { type Json, asArray, asCount, asObject, asText, asTime } from "../json";
+import { MAX_OPEN_CALLS, type OpenCalls, Scribe, takeCall } from "../scribe";
+import { type Toolset, toolUseOf } from "../tool-use";
+import { inputText } from "../tools";
+
+const TOOLS: Toolset = {
+  shell: ["bash", "powershell"],
+  read: ["view"],
+  edit: ["create", "edit"],
+  patch: ["apply_patch"],
+  fields: { path: ["path"], before: ["old_str"], after: ["new_str", "file_text"] },
+};
+
+/** Copilot has about eighty kinds of event. These families hold no conversation beyond what is read below. */
+const KNOWN_FAMILY =
+  /^(assistant|external_tool|hook|human_response|mcp|model|permission|session|skill|subagent|system|tool|tool_search)\./;
+
+interface State {
+  calls: OpenCalls;
+  /** The digest of the last thinking, which can come both as an event of its own and inside the answer. */
+  thought?: string;
+}
+
+interface Event {
+  id: string;
+  data: Json;
+  scribe: Scribe;
+  subagentId?: string;
+}
+
+export const copilotFormat: Format<State> = {
+  start: () => ({ calls: [] }),
+  skips: (head) => head.startsWith('{"type":"system.message"'),
+
+  read(record, reading) {
+    const type = asText(record.type) ?? "untyped";
+    const id = asText(record.id);
+    const data = asObject(record.data);
+    const subagentId = asText(record.agentId) ?? asText(data.parentToolCallId);
+    const facts = subagentId && !type.startsWith("permission.") ? undefined : factsOf(type, data);
+    if (facts) reading.add({ type: "facts", facts });
+    if (!KNOWN_FAMILY.test(type) && type !== "user.message" && type !== "abort")
+      return reading.add({ type: "unknown-record", name: type });
+    const scribe = new Scribe(reading, { at: asTime(record.timestamp), subagentId });
+    if (id) readEvent(type, { id, data, scribe, subagentId }, reading);
+  },
+};
+
+function factsOf(type: string, data: Json): Facts | undefined {
+  const context = asObject(data.context);
+  const stopped = { working: false, waiting: false };
+  switch (type) {
+    case "session.start":
+      return {
+        cwd: asText(context.cwd),
+        branch: asText(context.branch),
+        version: asText(data.copilotVersion),
+        createdAt: asTime(data.startTime),
+      };
+    case "session.resume":
+      return { ...stopped, branch: asText(context.branch) };
+    case "session.context_changed":
+      return { branch: asText(data.branch) };
+    case "user.message":
+    case "assistant.turn_start":
+      return { working: true, waiting: false };
+    case "assistant.message":
+      return { working: asArray(data.toolRequests).length > 0 };
+    case "permission.requested":
+      return { waiting: true };
+    case "tool.execution_start":
+      return data.toolName === "ask_user" ? { waiting: true } : undefined;
+    case "permission.completed":
+    case "tool.execution_complete":
+      return { waiting: false };
+    case "abort":
+    case "session.error":
+    case "session.task_complete":
+    case "session.shutdown":
+      return stopped;
+  }
+}
+
+function readEvent(type: string, event: Event, { state, add }: Reading<State>): void {
+  const { id, data, scribe, subagentId } = event;
+  const think = (text = ""): void => {
+    if (text && digest(text) !== state.thought) scribe.think(`${id}:thinking`, text);
+    if (text) state.thought = digest(text);
+  };
+  switch (type) {
+    case "user.message": {
+      const isInjected = data.isAutopilotContinuation === true || asText(data.source)?.startsWith("skill-");
+      return isInjected ? undefined : scribe.say("user", id, asText(data.content) ?? "", id);
+    }
+    case "assistant.reasoning":
+      return think(asText(data.content));
+    case "assistant.message":
+      think(asText(data.reasoningText));
+      return scribe.say("agent", id, asText(data.content) ?? "", id);
+    case "tool.user_requested":
+      return scribe.typed(id, asText(asObject(data.arguments).command) ?? inputText(data.arguments), "", false);
+    case "tool.execution_start": {
+      const use = toolUseOf(TOOLS, data.toolName, data.arguments);
+      return pushRecent(state.calls, [asText(data.toolCallId), scribe.call(id, use)], MAX_OPEN_CALLS);
+    }
+    case "tool.execution_complete": {
+      const text = asText(asObject(data.result).content) ?? asText(asObject(data.error).message) ?? "";
+      const failed = data.success === false || Boolean(asObject(data.shellExecution).exitCode);
+      return scribe.result(id, takeCall(state.calls, data.toolCallId), text, failed);
+    }
+    case "session.usage_record":
+      return readUsage(asObject(data.usage), event);
+    case "session.compaction_complete":
+      return data.success === false ? undefined : scribe.compaction();
+    case "subagent.started": {
+      const agentId = subagentId ?? asText(data.toolCallId);
+      if (agentId)
+        add({
+          type: "subagent",
+          id: agentId,
+          agentType: asText(data.agentName),
+          description: asText(data.agentDisplayName),
+        });
+    }
+  }
+}
+
+function readUsage(usage: Json, { id, scribe }: Event): void {
+  const cacheRead = asCount(usage.cacheReadTokens);
+  const cacheWrite = asCount(usage.cacheWriteTokens);
+  // `inputTokens` includes the cache, and `cost` counts premium requests, not dollars.
+  const input = Math.max(0, asCount(usage.inputTokens) - cacheRead - cacheWrite);
+  const tokens = { id, model: asText(usage.model), input, output: asCount(usage.outputTokens), cacheRead, cacheWrite };
+  if ((usage.interactionType ?? "conversation-agent") !== "conversation-agent") return scribe.spend(tokens);
+  scribe.request(tokens, asCount(usage.maxPromptTokens) || undefined);
+}

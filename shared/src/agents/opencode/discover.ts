@@ -1,0 +1,60 @@
+import fs from "node:fs";
+import type { Discovery, Transcript } from "../agent";
+import { inside, listFolder } from "../folders";
+import { listFiles } from "./files";
+import type { Detail, Listed } from "./store";
+import { listDatabase } from "./tables";
+
+/** Builds other than the release add the name of their channel. */
+const DATABASE_NAME = /^opencode(-[\w.-]+)?\.db$/;
+
+/** A home is opencode's data folder, or the one file that OPENCODE_DB names. */
+export function databasesIn(home: string): string[] {
+  if (fs.statSync(home, { throwIfNoEntry: false })?.isFile()) return [home];
+  return listFolder(home)
+    .files.filter((name) => DATABASE_NAME.test(name))
+    .map((name) => inside(home, name));
+}
+
+export async function discover(home: string, discovery: Discovery): Promise<Transcript<Detail>[]> {
+  const sessions = new Map<string, Listed>();
+  for (const database of databasesIn(home)) {
+    for (const session of await listDatabase(database, discovery)) {
+      if (session.modifiedAtMs >= (sessions.get(session.id)?.modifiedAtMs ?? 0)) sessions.set(session.id, session);
+    }
+  }
+  for (const session of await listFiles(inside(home, "storage"), (id) => sessions.has(id), discovery))
+    sessions.set(session.id, session);
+
+  const transcripts = new Map<Listed, Transcript<Detail>>();
+  for (const session of sessions.values()) {
+    const root = rootOf(session, sessions);
+    const { id, place, file = place.path } = root;
+    const transcript = transcripts.get(root) ?? {
+      id,
+      home,
+      path: file,
+      stamp: "",
+      modifiedAtMs: 0,
+      sizeBytes: 0,
+      detail: { ...place, children: [] },
+    };
+    transcripts.set(root, transcript);
+    transcript.stamp += `|${session.stamp}`;
+    transcript.sizeBytes += session.sizeBytes;
+    transcript.modifiedAtMs = Math.max(transcript.modifiedAtMs, session.modifiedAtMs);
+    if (session !== root) transcript.detail.children.push({ id: session.id, file: session.file });
+  }
+  return [...transcripts.values()];
+}
+
+/** A subagent whose parent is gone, or lies in another store, stands as a session of its own. */
+function rootOf(session: Listed, sessions: Map<string, Listed>): Listed {
+  const chain = [session];
+  for (let current = session; ;) {
+    const parent = sessions.get(current.parentId ?? "");
+    if (parent?.place.path !== current.place.path || parent.place.layout !== current.place.layout) return current;
+    if (chain.includes(parent)) return session;
+    chain.push((current = parent));
+  }
+}

@@ -1,0 +1,58 @@
+import { digest } from "../digest";
+import { type Json, asObject, asText, asTime } from "../json";
+import type { Gatherer } from "../replay";
+import type { Scribe } from "../scribe";
+import { type Toolset, toolUseOf } from "../tool-use";
+import type { StoredMessage } from "./store";
+
+const TOOLS: Toolset = {
+  shell: ["bash", "shell"],
+  read: ["read"],
+  edit: ["edit", "multiedit", "write"],
+  patch: ["apply_patch", "patch"],
+  todos: ["todowrite"],
+  fields: { path: ["filePath", "path"], before: ["oldString"], after: ["newString", "content"] },
+};
+
+const IGNORED = ["step-start", "step-finish", "patch", "snapshot", "file", "agent", "retry", "compaction", "subtask"];
+
+/** A fork gives its copies new ids, but keeps the millisecond at which each was made. */
+export function originOf(info: Json | undefined, content: string): string {
+  return `${asTime(asObject(info?.time).created)?.toString(36)}.${digest(content)}`;
+}
+
+function outcomeOf(state: Json): { text: string; failed: boolean } {
+  const text = asText(state.output) ?? asText(state.error) ?? asText(asObject(state.error).message) ?? "";
+  return { text, failed: state.status === "error" || Boolean(asObject(state.metadata).exit) };
+}
+
+/** The parts of an answer. Only those with text are numbered, so that ids survive the move from 1.x to 2.x. */
+export function readParts({ id, info, parts }: StoredMessage, scribe: Scribe, gatherer: Gatherer): void {
+  let count = 0;
+  for (const part of parts) {
+    const type = asText(part?.type) ?? "untyped";
+    if (!part || IGNORED.includes(type)) continue;
+    const partId = `${id}:${count++}`;
+    const text = asText(part.text) ?? "";
+    if (type === "text") scribe.say("agent", partId, text, originOf(info, text));
+    else if (type === "reasoning") scribe.think(partId, text);
+    else if (type === "tool") {
+      const state = asObject(part.state);
+      const outcome = outcomeOf(state);
+      scribe.result(
+        `${partId}:output`,
+        scribe.call(partId, toolUseOf(TOOLS, part.tool, state.input)),
+        outcome.text,
+        outcome.failed,
+      );
+    } else gatherer.add({ type: "unknown-record", name: `part ${type}` });
+  }
+}
+
+/** It takes the id that `readParts` would give its tool part, by which its output is recalled. */
+export function readTypedCommand({ id, parts }: StoredMessage, scribe: Scribe): void {
+  const state = asObject(parts.find((part) => part?.type === "tool")?.state);
+  const command = asText(asObject(state.input).command);
+  const { text, failed } = outcomeOf(state);
+  if (command) scribe.typed(`${id}:0`, command, text, failed);
+}

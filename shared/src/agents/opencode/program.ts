@@ -1,0 +1,53 @@
+/** 1.x and 2.x share a command and a database file, but neither sees what the other wrote after the move. */
+import path from "node:path";
+import { type RunResult, runProgram } from "../../base/programs";
+import type { Invocation, Target } from "../agent";
+import { databasesIn } from "./discover";
+import { homeVariables } from "./homes";
+import type { Detail } from "./store";
+import { isMigrated } from "./tables";
+
+const TIMEOUT_MS = 60_000;
+
+/** Names the database when it is not the one that its folder implies. */
+function databaseVariables({ transcript: { detail }, environment }: Target<Detail>): Record<string, string> {
+  const isImplied =
+    detail.path.endsWith(path.sep + path.join("opencode", "opencode.db")) && !environment.variables.OPENCODE_DB;
+  return isImplied || detail.layout === "files" ? {} : { OPENCODE_DB: detail.path };
+}
+
+export function runOpencode(target: Target<Detail>, args: string[]): Promise<RunResult> {
+  const { environment, cwd, transcript } = target;
+  const env = { ...homeVariables(transcript.home, environment), ...databaseVariables(target) };
+  return runProgram("opencode", args, { environment, cwd, env, timeoutMs: TIMEOUT_MS });
+}
+
+/** Undefined when the program cannot be asked. */
+export async function installedLine(target: Target<Detail>): Promise<"v1" | "v2" | undefined> {
+  const major = /(\d+)\.\d+\.\d+/.exec((await runOpencode(target, ["--version"])).stdout)?.[1];
+  return major === undefined || major === "0" ? undefined : major === "1" ? "v1" : "v2";
+}
+
+/** Why the installed program would not find this session. 2.x would open a blank one under its id. */
+export async function obstacleTo(target: Target<Detail>): Promise<string | undefined> {
+  const { id, home, detail } = target.transcript;
+  if (!id.startsWith("ses")) return "opencode would not accept this session's id.";
+  if (detail.layout === "files") {
+    const hasMovedOn = databasesIn(home).length > 0 || (await installedLine(target)) === "v2";
+    return hasMovedOn ? "This session is in opencode's old files, which it no longer reads." : undefined;
+  }
+  if (detail.layout === "v1" && !(await isMigrated(detail.path))) return undefined;
+  const line = (await installedLine(target)) ?? detail.layout;
+  if (line === detail.layout) return undefined;
+  return `This session belongs to opencode ${line === "v1" ? "2.x, and 1.x" : "1.x, and 2.x"} is installed.`;
+}
+
+export function opening(target: Target<Detail>, id: string, more: string[] = []): Invocation {
+  const env = databaseVariables(target);
+  return { command: "opencode", args: ["-s", id, ...more], ...(env.OPENCODE_DB && { env }) };
+}
+
+export async function resume(target: Target<Detail>): Promise<Invocation | { refused: string }> {
+  const refused = await obstacleTo(target);
+  return refused ? { refused } : opening(target, target.transcript.id);
+}

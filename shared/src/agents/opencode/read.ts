@@ -1,0 +1,147 @@
+import type { Transcript } from "../agent";
+import type { Entry, Facts, UsageEntry } from "../entries";
+import { type Json, asCount, asNumber, asObject, asText, asTime } from "../json";
+import { Gatherer, type Thread } from "../replay";
+import { Scribe } from "../scribe";
+import { fileStore } from "./files";
+import { originOf, readParts, readTypedCommand } from "./parts";
+import type { Detail, Place, Store, StoredMessage } from "./store";
+import { hasUnknownParts, tableStore } from "./tables";
+
+const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-/;
+const SUBAGENT_TITLE = /^(.*?)(?: \(@(\S+) subagent\))?$/s;
+/** The hidden prompt with which 1.x introduces a command that the user typed after "!". */
+const TYPED_COMMAND_LEAD = "The following tool was executed by the user";
+const IGNORED_ROLES = ["system", "synthetic", "idle", "agent-switched", "model-switched"];
+/** A recalled text is found by its message's id, so the locator only says that it can be. Large ones are copied. */
+const locate = (text: string): string | undefined => (text.length < 2 ** 20 ? "id" : undefined);
+
+export function storeOf({ layout, path }: Place): Store {
+  return layout === "files" ? fileStore(path) : tableStore(path, layout);
+}
+
+export function threadsOf({ id, path, detail }: Transcript<Detail>): Thread[] {
+  return [{ id, file: path }, ...detail.children].map((session) => ({
+    key: session.id,
+    read: () => readSession(detail, session, session.id === id ? undefined : session.id),
+  }));
+}
+
+export async function recall(
+  { detail }: Transcript<Detail>,
+  messages: { id: string }[],
+): Promise<(string | undefined)[]> {
+  const storedIds = [...new Set(messages.map(({ id }) => id.split(":")[0] ?? ""))];
+  const stored = await storeOf(detail)
+    .parts(storedIds)
+    .catch(() => []);
+  const gatherer = new Gatherer();
+  stored.forEach((parts, index) =>
+    readParts({ id: storedIds[index] ?? "", info: {}, parts }, new Scribe(gatherer), gatherer),
+  );
+  const texts = new Map(gatherer.take().flatMap((entry) => (entry.type === "message" ? [[entry.id, entry.text]] : [])));
+  return messages.map(({ id }) => texts.get(id)?.toWellFormed());
+}
+
+async function* readSession(
+  place: Place,
+  ref: { id: string; file?: string },
+  subagentId?: string,
+): AsyncGenerator<Entry[]> {
+  const store = storeOf(place);
+  const session = await store.session(ref);
+  const time = asObject(session.time);
+  const createdAt = asTime(time.created) ?? 0;
+  if (subagentId) {
+    const [, description, named] = SUBAGENT_TITLE.exec(asText(session.title) ?? "") ?? [];
+    yield [{ type: "subagent", id: subagentId, agentType: named ?? asText(session.agent), description }];
+  } else {
+    yield [{ type: "facts", facts: factsOf(session) }];
+  }
+
+  let rewound: true | undefined;
+  let previous: StoredMessage | undefined;
+  for await (const message of store.messages(ref.id)) {
+    // An undone message stays until the next prompt.
+    if (message.id === asObject(session.revert).messageID) rewound = true;
+    const at = asTime(asObject(message.info?.time).created);
+    // A fork's copies keep their times, and in 1.x nothing else tells them from its own.
+    const inherited = (!subagentId && at && at < createdAt) || undefined;
+    const gatherer = new Gatherer(locate);
+    readMessage(message, previous, new Scribe(gatherer, { at, inherited, rewound, subagentId }), gatherer);
+    previous = message;
+    yield gatherer.take();
+  }
+  if (subagentId) return;
+  const working =
+    place.layout === "v2" ? asCount(time.busy) > asCount(time.idle) : !rewound && leavesTurnOpen(previous?.info);
+  yield [{ type: "facts", facts: { working } }];
+  if (place.layout === "v2" && (await hasUnknownParts(place.path, ref.id)))
+    yield [{ type: "unknown-record", name: "session_part" }];
+}
+
+function factsOf(session: Json): Facts {
+  const title = asText(session.title);
+  const time = asObject(session.time);
+  return {
+    title: PLACEHOLDER_TITLE.test(title ?? "") ? undefined : title,
+    cwd: asText(session.directory),
+    version: asText(session.version),
+    createdAt: asTime(time.created),
+    archived: asTime(time.archived) !== undefined,
+    forkedFrom: asText(session.forkedFrom),
+  };
+}
+
+function leavesTurnOpen(last: Json | undefined): boolean {
+  return last !== undefined && !last.error && (!asObject(last.time).completed || last.finish === "tool-calls");
+}
+
+function readMessage(
+  message: StoredMessage,
+  previous: StoredMessage | undefined,
+  scribe: Scribe,
+  gatherer: Gatherer,
+): void {
+  const { id, info, parts } = message;
+  for (const record of [info, ...parts]) if (!record) gatherer.add({ type: "skipped-line" });
+  if (!info) return;
+  const role = asText(info.role) ?? "untyped";
+  if (role === "user") {
+    const text = parts
+      .flatMap((part) => (part?.type === "text" && !part.synthetic && asText(part.text)) || [])
+      .join("\n");
+    scribe.say("user", id, text, originOf(info, text));
+  } else if (
+    role === "shell" ||
+    (role === "assistant" && previous?.parts.some((part) => part?.synthetic && part.text === TYPED_COMMAND_LEAD))
+  ) {
+    readTypedCommand(message, scribe);
+  } else if (role === "assistant" && info.summary === true) {
+    scribe.compaction();
+    scribe.spend(usageOf(info));
+  } else if (role === "assistant") {
+    readParts(message, scribe, gatherer);
+    scribe.request(usageOf(info));
+  } else if (!IGNORED_ROLES.includes(role)) {
+    gatherer.add({ type: "unknown-record", name: role });
+  }
+}
+
+function usageOf(info: Json): Omit<UsageEntry, "type"> {
+  const tokens = asObject(info.tokens);
+  const cache = asObject(tokens.cache);
+  const counts = {
+    input: asCount(tokens.input),
+    output: asCount(tokens.output) + asCount(tokens.reasoning),
+    cacheRead: asCount(cache.read),
+    cacheWrite: asCount(cache.write),
+  };
+  // opencode writes a cost of 0 for a model whose price it does not know.
+  return {
+    id: originOf(info, Object.values(counts).join()),
+    model: asText(info.modelID),
+    ...counts,
+    costUsd: asNumber(info.cost) || undefined,
+  };
+}

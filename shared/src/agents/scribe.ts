@@ -1,0 +1,99 @@
+import type { MessageKind, Role } from "../api";
+import type { MessageEntry, UsageEntry } from "./entries";
+import type { Reading } from "./format";
+import type { ToolUse } from "./tool-use";
+import { linksIn, makesLinks } from "./tools";
+
+/** What holds for every message of one record. */
+export type Circumstances = Pick<MessageEntry, "at" | "inherited" | "rewound" | "subagentId" | "line">;
+
+/** What a result needs to know of its call. Plain data, so that it can wait in a cursor. */
+export interface Call {
+  messageId: string;
+  tool: string;
+  makesLinks: boolean;
+}
+
+/** Writes what one record says as entries, with the files, commands, commits and context that follow from it. */
+export class Scribe {
+  private readonly locators = new Set<string | undefined>();
+
+  constructor(
+    private readonly reading: Pick<Reading<unknown>, "add" | "locate">,
+    private readonly circumstances: Circumstances = {},
+  ) {}
+
+  /** A prompt or an answer. */
+  say(role: Role, id: string, text: string, origin?: string): void {
+    if (text.trim()) this.message({ id, role, kind: "text", text, origin });
+  }
+
+  think(id: string, text: string): void {
+    if (text.trim()) this.located(id, "thinking", text);
+  }
+
+  call(messageId: string, { tool, text, command, files = [], todos }: ToolUse): Call {
+    const { add } = this.reading;
+    this.located(messageId, "tool-input", text || tool, { tool });
+    if (command) add({ type: "command", messageId, text: command });
+    for (const file of files) add({ type: "file", messageId, ...file });
+    if (todos && this.isCurrent) add({ type: "facts", facts: { todos } });
+    return { messageId, tool, makesLinks: makesLinks(command ?? "") };
+  }
+
+  result(id: string, call: Call | undefined, text: string, failed: boolean): void {
+    if (text.trim()) this.located(id, "tool-output", text, { tool: call?.tool, failed: failed || undefined });
+    if (call && failed) this.reading.add({ type: "failure", messageId: call.messageId });
+    if (call?.makesLinks && !this.circumstances.rewound) linksIn(text, call.messageId).forEach(this.reading.add);
+  }
+
+  /** A shell command that the user typed. */
+  typed(id: string, command: string, output: string, failed: boolean): void {
+    this.message({ id, role: "user", kind: "command", text: `!${command}` });
+    if (output.trim()) this.located(`${id}:output`, "tool-output", output, { failed: failed || undefined });
+    if (makesLinks(command) && !this.circumstances.rewound) linksIn(output, id).forEach(this.reading.add);
+  }
+
+  /** Tokens that say nothing of how full the context is, such as those of a compaction. */
+  spend(usage: Omit<UsageEntry, "type">): void {
+    const { at, inherited, subagentId } = this.circumstances;
+    if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite === 0) return;
+    this.reading.add({ type: "usage", at, inherited, subagentId, ...usage });
+  }
+
+  /** The tokens of one request of the conversation. */
+  request(usage: Omit<UsageEntry, "type">, windowTokens?: number): void {
+    this.spend(usage);
+    const usedTokens = usage.input + usage.cacheRead + usage.cacheWrite;
+    if (usedTokens === 0 || !this.isCurrent) return;
+    this.reading.add({ type: "facts", facts: { context: { usedTokens, model: usage.model, windowTokens } } });
+  }
+
+  compaction(): void {
+    if (this.isCurrent) this.reading.add({ type: "compaction" });
+  }
+
+  private get isCurrent(): boolean {
+    return !this.circumstances.subagentId && !this.circumstances.rewound;
+  }
+
+  private located(id: string, kind: MessageKind, text: string, more?: Pick<MessageEntry, "tool" | "failed">): void {
+    const locator = this.reading.locate(text);
+    // Two calls in one record can be so alike that they get one locator, which leads to the first.
+    this.message({ id, role: "agent", kind, text, locator: this.locators.has(locator) ? undefined : locator, ...more });
+    this.locators.add(locator);
+  }
+
+  private message(message: Omit<MessageEntry, "type">): void {
+    this.reading.add({ type: "message", ...this.circumstances, ...message });
+  }
+}
+
+/** Calls that await their results, by the agent's own id for them. */
+export type OpenCalls = [callId: unknown, call: Call][];
+export const MAX_OPEN_CALLS = 100;
+
+export function takeCall(calls: OpenCalls, callId: unknown): Call | undefined {
+  const index = calls.findLastIndex(([id]) => id === callId);
+  return index < 0 ? undefined : calls.splice(index, 1)[0]?.[1];
+}

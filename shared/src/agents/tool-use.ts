@@ -1,0 +1,57 @@
+import type { Todo } from "../api";
+import { type Json, asObject, asObjects, asText } from "./json";
+import { patchedFiles } from "./patch";
+import { type LineChanges, editText, inputText, lineChanges } from "./tools";
+
+export type TouchedFile = { path: string; edited: boolean } & Partial<LineChanges>;
+
+/** What one tool call asked for. */
+export interface ToolUse {
+  tool: string;
+  text: string;
+  command?: string;
+  files?: TouchedFile[];
+  todos?: Todo[];
+}
+
+/** An agent's names for the tools that every agent has, and for their fields. */
+export interface Toolset {
+  shell: string[];
+  read: string[];
+  edit: string[];
+  patch?: string[];
+  todos?: string[];
+  fields: { path: string[]; before: string[]; after: string[] };
+}
+
+function firstText(input: Json, fields: string[]): string | undefined {
+  return fields.map((field) => asText(input[field])).find(Boolean);
+}
+
+export function toolUseOf(toolset: Toolset, name: unknown, value: unknown): ToolUse {
+  const tool = asText(name) ?? "tool";
+  const input = asObject(value);
+  const { fields } = toolset;
+  const command = asText(input.command);
+  const path = firstText(input, fields.path);
+  if (command && toolset.shell.includes(tool)) return { tool, text: command, command };
+  if (path && toolset.read.includes(tool)) return { tool, text: path, files: [{ path, edited: false }] };
+  if (path && toolset.edit.includes(tool)) {
+    const edits = [input, ...asObjects(input.edits)].map((edit) => ({
+      before: firstText(edit, fields.before),
+      after: firstText(edit, fields.after),
+    }));
+    return { tool, text: editText(path, edits), files: [{ path, edited: true, ...lineChanges(edits) }] };
+  }
+  const text = inputText(value);
+  if (toolset.patch?.includes(tool))
+    return { tool, text, files: patchedFiles(text).map((file) => ({ ...file, edited: true })) };
+  return { tool, text, todos: toolset.todos?.includes(tool) ? todosOf(input.todos) : undefined };
+}
+
+export function todosOf(items: unknown): Todo[] {
+  return asObjects(items).flatMap((item) => {
+    const text = asText(item.content) ?? asText(item.description);
+    return text && item.status !== "cancelled" ? { text, done: item.status === "completed" } : [];
+  });
+}
