@@ -1,0 +1,58 @@
+import { leadingType } from "../../../shared/src/agents/format";
+import { patchedFiles } from "../../../shared/src/agents/patch";
+import { diffChanges, inputText, lineChanges, linksIn, makesLinks } from "../../../shared/src/agents/tools";
+
+test("a tool's input reads as named lines, with its texts unescaped", () => {
+  const input = { pattern: 'say "hi"\nnext', options: { paths: ["a", "b"], limit: 3, none: null } };
+  expect(inputText(input)).toBe('pattern: say "hi"\nnext\npaths: a\npaths: b\nlimit: 3');
+  expect(inputText({ query: "alone" })).toBe("alone");
+});
+
+test("what is nested past the limit is left out of a tool's input", () => {
+  const deep = JSON.parse(`${"[".repeat(3000)}"buried"${"]".repeat(3000)}`);
+  expect(inputText({ shallow: "kept", deep })).toBe("kept");
+});
+
+test("lines on both sides of an edit are neither added nor removed", () => {
+  const edits = [{ before: "a\nb\nc", after: "a\nB\nc\nc" }, { after: "new\nfile\n" }];
+  expect(lineChanges(edits)).toEqual({ linesAdded: 4, linesRemoved: 1 });
+});
+
+test("a diff's file names are not counted, though a removed SQL comment is", () => {
+  expect(diffChanges("--- a/x\n+++ b/x\n@@ -1 +1 @@\n--- a comment\n+one\n+two\n")).toEqual({
+    linesAdded: 2,
+    linesRemoved: 1,
+  });
+});
+
+test("a patch names each file that it adds, moves or deletes", () => {
+  const patch =
+    "*** Begin Patch\n*** Add File: a b.ts\n+1\n*** Update File: c\n*** Move to: d\n@@\n-2\n*** Delete File: e\n*** End Patch";
+  expect(patchedFiles(patch)).toEqual([
+    { path: "a b.ts", linesAdded: 1, linesRemoved: 0 },
+    { path: "d", linesAdded: 0, linesRemoved: 1 },
+    { path: "e", linesAdded: 0, linesRemoved: 0 },
+  ]);
+});
+
+test.each([
+  ["git add . && git commit -m x", true],
+  ["git -C ../app commit --amend", true],
+  ["gh pr create --fill", true],
+  ["git log --oneline", false],
+  ["gh pr list", false],
+  ["cat commit.txt", false],
+])("whether `%s` can make a commit or pull request: %s", (command, expected) => {
+  expect(makesLinks(command)).toBe(expected);
+});
+
+test("commits are found in each form that git prints, and a subject's link is not a pull request", () => {
+  const output = "[main (root-commit) abc1234] Undo https://github.com/a/b/pull/1\n[detached HEAD 0123456789] Next";
+  expect(linksIn(output).map((link) => link.sha)).toEqual(["abc1234", "0123456789"]);
+});
+
+test("a record's type is never taken from a nested object or from its text", () => {
+  expect(leadingType('{"a":null,"cwd":"C:\\\\x","type":"progress","data":{')).toBe("progress");
+  expect(leadingType('{"message":{"type":"progress"},"type":"user"}')).toBeUndefined();
+  expect(leadingType('{"cwd":"x\\",\\"type\\":\\"progress\\"","type":"user"}')).toBe("user");
+});
