@@ -5,5 +5,7 @@ module.exports = {
   transform: { "\\.(tsx?|mjs)$|node_modules.(execa|shlex).*\\.js$": "<rootDir>/test/support/transform.cjs" },
   transformIgnorePatterns: [],
   moduleNameMapper: { "^@raycast/api$": "<rootDir>/test/raycast/double/index.tsx" },
+  globalSetup: "<rootDir>/test/support/global-setup.cjs",
+  globalTeardown: "<rootDir>/test/support/global-teardown.cjs",
   testTimeout: 120_000,
 };

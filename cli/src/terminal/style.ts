@@ -1,0 +1,24 @@
+import { Chalk } from "chalk";
+import type { Span } from "./line";
+
+/** Node's answer honours NO_COLOR, FORCE_COLOR and TERM. */
+const depth = process.stdout.isTTY ? process.stdout.getColorDepth() : 1;
+const chalk = new Chalk({ level: depth >= 24 ? 3 : depth >= 8 ? 2 : depth >= 4 ? 1 : 0 });
+
+export type Style = (text: string) => Span;
+
+const styleOf =
+  (paint: Span["paint"]): Style =>
+  (text) => ({ text, paint });
+
+export const plain = styleOf(undefined);
+export const bold = styleOf(chalk.bold);
+export const dim = styleOf(chalk.dim);
+export const accent = styleOf(chalk.cyan);
+export const heading = styleOf(chalk.bold.cyan);
+export const match = styleOf(chalk.bold.yellow);
+export const good = styleOf(chalk.green);
+export const caution = styleOf(chalk.yellow);
+export const bad = styleOf(chalk.red);
+export const note = styleOf(chalk.blue);
+export const branch = styleOf(chalk.magenta);

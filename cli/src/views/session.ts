@@ -1,0 +1,68 @@
+import { dateAndTime, plural, recapFacts, sessionFacts, speakerOf, timeAgo, topFiles } from "@leftoff/shared";
+import type { Fact, Message, Session, SessionDetails } from "@leftoff/shared";
+import { cell, clip, indent, joined, type Line, paragraphs, table, wrap } from "../terminal/line";
+import { bad, bold, dim, good, heading, plain } from "../terminal/style";
+import { highlighted, shortIds } from "./rows";
+
+const LABEL_WIDTH = 16;
+
+export function section(title: string, lines: Line[]): Line[] {
+  return lines.length > 0 ? [[heading(title)], ...indent(lines)] : [];
+}
+
+/** Labels on the left, and values that wrap beside them. */
+export function factLines(facts: Fact[], width: number): Line[] {
+  const labelWidth = Math.min(LABEL_WIDTH, Math.floor(width / 2.5));
+  return facts.flatMap(({ label, value }) =>
+    wrap([value], width - labelWidth).map((line, index) => [
+      ...cell([index === 0 && dim(label)], labelWidth - 1),
+      " ",
+      ...line,
+    ]),
+  );
+}
+
+function relatives({ parent, forks, related }: SessionDetails): Line[] {
+  const all: [relation: string, session: Session][] = [
+    ...(parent ? [parent] : []).map((session): [string, Session] => ["forked from", session]),
+    ...forks.map((session): [string, Session] => ["fork", session]),
+    ...related.map(({ session, sharedFiles }): [string, Session] => [
+      plural(sharedFiles.length, "shared file"),
+      session,
+    ]),
+  ];
+  const ids = shortIds(all.map(([, session]) => session.id));
+  return table(
+    all.map(([relation, session], index) => [
+      [dim(ids[index] ?? "")],
+      [dim(relation)],
+      [session.title, dim(`  ${timeAgo(session.lastActiveAt)}`)],
+    ]),
+  );
+}
+
+/** What `show` and the picker's preview say about a session, above its messages. */
+export function overview(details: SessionDetails, git: Fact[], width: number): Line[] {
+  const { session, recap, files } = details;
+  const shown = topFiles(details);
+  const fileLines = table(shown.map(({ label, value }) => [[dim(value)], [label]]));
+  if (files.length > shown.length) fileLines.push([dim(`and ${files.length - shown.length} more`)]);
+  const clipped = (lines: Line[]): Line[] => lines.map((line) => clip(line, width - 2));
+  return paragraphs([
+    indent(factLines([...sessionFacts(session), { label: "Id", value: session.id }], width - 2)),
+    section("Recap", factLines(recapFacts(recap), width - 2)),
+    section("Files", clipped(fileLines)),
+    section("Git", factLines(git, width - 2)),
+    section("Related", clipped(relatives(details))),
+  ]);
+}
+
+export function messageLines(message: Message, agentName: string, width: number, withId = false): Line[] {
+  const spoken = message.kind === "text" || message.kind === "command";
+  const speaker = (!spoken ? dim : message.role === "user" ? good : bold)(speakerOf(message, agentName));
+  const about = joined([speaker, message.failed && bad("failed"), message.at && dim(dateAndTime(message.at))], "  ");
+  const id = withId ? [dim(`  ${message.id}`)] : [];
+  const cut = message.fullLength ? [dim(` (${plural(message.fullLength, "character")} in all)`)] : [];
+  const text = highlighted(message.text.trimEnd(), message.ranges, spoken ? plain : dim);
+  return [[...about, ...id], ...indent(wrap([...text, ...cut], width - 2))];
+}
