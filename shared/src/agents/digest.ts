@@ -1,10 +1,8 @@
-/** A short key for a text. It tells texts apart and guards nothing; loading node:crypto would slow every start. */
+import { hashOf } from "../base/hash";
+
+/** A short key for a text, for cursors and locators. It tells texts apart and guards nothing. */
 export function digest(text: string): string {
-  let low = 0x811c9dc5;
-  let high = text.length;
-  for (let index = 0; index < text.length; index++) {
-    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
-    high = Math.imul(high ^ (high >>> 15) ^ low, 0x85ebca6b);
-  }
-  return ((high >>> 12) * 2 ** 32 + (low >>> 0)).toString(36);
+  const hash = hashOf(text);
+  // Writing out two small integers is several times quicker than one large one.
+  return ((hash / 2 ** 30) | 0).toString(36) + ((hash % 2 ** 30) | 0).toString(36);
 }

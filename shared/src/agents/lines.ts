@@ -55,19 +55,24 @@ export function readBytes(file: string, start: number, length: number): Buffer {
   }
 }
 
+/** One buffer serves file after file: making one for each of thousands costs more than reading them. */
+let spareBuffer: Buffer | undefined;
+
 function* plainChunks(file: string, start: number, end: number): Generator<Buffer> {
   const descriptor = fs.openSync(file, "r");
+  const buffer = spareBuffer ?? Buffer.allocUnsafe(CHUNK_BYTES);
+  spareBuffer = undefined;
   try {
-    // Many callers want only the first line, so the large buffer waits until a small one has been filled.
-    let buffer = Buffer.allocUnsafe(FIRST_CHUNK_BYTES);
     for (let position = start; position < end;) {
-      const length = fs.readSync(descriptor, buffer, 0, Math.min(buffer.length, end - position), position);
+      // Many callers want only the first line.
+      const wanted = position === start ? FIRST_CHUNK_BYTES : CHUNK_BYTES;
+      const length = fs.readSync(descriptor, buffer, 0, Math.min(wanted, end - position), position);
       if (length === 0) return;
       yield buffer.subarray(0, length);
       position += length;
-      if (length === FIRST_CHUNK_BYTES) buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - position));
     }
   } finally {
+    spareBuffer = buffer;
     fs.closeSync(descriptor);
   }
 }

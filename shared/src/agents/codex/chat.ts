@@ -37,7 +37,7 @@ export function readBareMessage({ role, content }: Json, step: Step): void {
   if (role === "assistant") addAnswer(text, step);
   if (role !== "user") return;
   const cwd = text.startsWith("<environment_context>")
-    ? /<cwd>(.+)<\/cwd>|^Current working directory: (.+)/m.exec(text)
+    ? /<cwd>([^<]+)<\/cwd>|^Current working directory: (.+)/m.exec(text)
     : null;
   if (cwd && !step.state.facts.cwd) noteFacts(step.state.facts, { cwd: cwd[1] ?? cwd[2] }, step.add);
   addPrompt(text, step);

@@ -50,6 +50,11 @@ function isIgnored({ type, record_type, payload }: Json): boolean {
   );
 }
 
+function beginCopy(thread: Thread, parentId: string, at: number | undefined): void {
+  thread.root = parentId;
+  thread.copiedAt = at;
+}
+
 function continuesCopy(thread: Thread, at: number | undefined): boolean {
   if (thread.copiedAt === undefined) return false;
   thread.copiedAt = at !== undefined && at - thread.copiedAt < COPY_GAP_MS ? at : undefined;
@@ -66,14 +71,16 @@ function readHeader(
   if (thread.history) {
     // Further headers came with copied records.
     const id = asText(header.id);
-    if (thread.history === "paginated" || thread.messageCount > 0 || !id || id === source.part.rolloutId) return;
-    thread.root = id;
-    thread.copiedAt = at;
+    if (id && id !== source.part.rolloutId && thread.messageCount === 0 && !thread.startOrdinal)
+      beginCopy(thread, id, at);
     return;
   }
   thread.history = header.history_mode === "paginated" ? "paginated" : "legacy";
   thread.startedAt = asTime(header.timestamp);
   thread.startOrdinal = asCount(header.subagent_history_start_ordinal) || undefined;
+  const parentId = asText(header.forked_from_id);
+  // Without a pointer to its parent's records, a fork has copies of them. Migration drops the header among those.
+  if (parentId && !header.history_base && !thread.startOrdinal) beginCopy(thread, parentId, at);
   if (subagentId) add({ type: "subagent", id: subagentId, ...subagentOf(header) });
   if (subagentId || inherited) return;
   const facts = factsOf(header);

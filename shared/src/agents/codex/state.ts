@@ -1,4 +1,3 @@
-import { digest } from "../digest";
 import type { Facts, MessageEntry } from "../entries";
 import type { Reading, Source } from "../format";
 import type { Part } from "./discover";
@@ -74,10 +73,8 @@ export function say(step: Step, { role, kind, text, tool, failed }: Said): strin
   const { at, subagentId, inherited, rewound } = step.common;
   const id = `${step.source.part.rolloutId.slice(-12)}-${++thread.messageCount}`;
   const isChat = kind === "text" || kind === "command";
-  const origin =
-    kind === "text" && !subagentId
-      ? digest(`${thread.root} ${thread.messageCount} ${text.length} ${text.slice(0, 200)}`)
-      : undefined;
+  const isKeyed = kind === "text" && !subagentId;
+  const origin = isKeyed ? `${thread.root} ${thread.messageCount} ${text.length} ${text.slice(0, 40)}` : undefined;
   const turn = role === "user" ? thread.turn : undefined;
   const locator = isChat ? undefined : step.locate(text);
   step.add({

@@ -1,11 +1,10 @@
-import { digest } from "../digest";
 import { type Json, asCount, asObject, asText } from "../json";
 import { type Step, isCurrent } from "./state";
 
 export function readUsageRecord({ response_id, model, usage }: Json, step: Step): void {
   const { thread } = step;
   thread.hasUsageRecords = true;
-  const id = digest(`${thread.root} ${asText(response_id) ?? `${thread.messageCount} ${step.common.at}`}`);
+  const id = `${thread.root} ${asText(response_id) ?? `${thread.messageCount} ${step.common.at}`}`;
   addUsage(id, asText(model), asObject(usage), step);
 }
 
@@ -15,8 +14,7 @@ export function readTokenCount({ info }: Json, step: Step): void {
   const { total_token_usage, last_token_usage, model_context_window } = asObject(info);
   const [total, last] = [asObject(total_token_usage), asObject(last_token_usage)];
   const mark = `${asCount(total.input_tokens)} ${asCount(total.output_tokens)}`;
-  if (mark !== thread.total && !thread.hasUsageRecords)
-    addUsage(digest(`${thread.root} ${mark}`), undefined, last, step);
+  if (mark !== thread.total && !thread.hasUsageRecords) addUsage(`${thread.root} ${mark}`, undefined, last, step);
   if (total_token_usage) thread.total = mark;
 
   const usedTokens = asCount(last.total_tokens);
