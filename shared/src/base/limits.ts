@@ -3,7 +3,6 @@ export const LIMITS = {
   lineBytes: 64 * 2 ** 20,
   /** Of one message. The rest is neither searched nor shown. */
   messageLength: 4_000_000,
-  messagesPerSession: 2 ** 22,
   queryLength: 10_000,
   /** Of the values inside one tool call. */
   nesting: 64,

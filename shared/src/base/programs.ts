@@ -33,7 +33,7 @@ export async function runProgram(program: string, args: string[], options: RunOp
   // Loading execa takes longer than a search.
   const { execa } = await import("execa");
   const { environment, timeoutMs, cwd, env, input } = options;
-  const result = await execa(program, args, {
+  const subprocess = execa(program, args, {
     cwd,
     env: { ...environment.variables, PATH: searchPath(environment), ...env },
     extendEnv: false,
@@ -42,6 +42,12 @@ export async function runProgram(program: string, args: string[], options: RunOp
     forceKillAfterDelay: 500,
     reject: false,
   });
+  // A wrapper script's own children would hold the pipes open past the deadline.
+  subprocess.once(
+    "exit",
+    () => subprocess.killed && [subprocess.stdout, subprocess.stderr].forEach((pipe) => pipe.destroy()),
+  );
+  const result = await subprocess;
   const failure = result.timedOut ? "timeout" : result.code === "ENOENT" ? "missing" : "failed";
   const { exitCode, stdout = "", stderr = "" } = result;
   return { outcome: result.failed ? failure : "ok", exitCode, stdout, stderr };

@@ -48,7 +48,7 @@ export interface Library {
   config: Config;
 
   /** Most recently active first; archived, empty and scripted ones too. Filter by time: there may be 25,000. */
-  sessions(filter?: { sinceMs?: number; projectPaths?: string[] }): Session[];
+  sessions(filter?: { sinceMs?: number; orLive?: boolean; projectPaths?: string[] }): Session[];
   /** Throws when it is unknown. */
   session(ref: SessionRef): Session;
   source(ref: SessionRef): SessionSource;
@@ -66,7 +66,10 @@ export interface Library {
   /** By session and model, without what forks inherited. */
   spending(period?: { sinceMs?: number; untilMs?: number }): Spending[];
   /** Each session's own prompts and answers by local day (YYYY-MM-DD). */
-  messagesByDay(period?: { sinceMs?: number; untilMs?: number }): { session: SessionRef; date: string; messages: number }[];
+  messagesByDay(period?: {
+    sinceMs?: number;
+    untilMs?: number;
+  }): { session: SessionRef; date: string; messages: number }[];
 
   /** The repository's main checkout, else the folder itself. */
   projectPathOf(folder: string): string;

@@ -1,0 +1,177 @@
+import type { CallOptions, IndexProgress, IndexStatus, RefreshRequest } from "../api";
+import { LeftoffError } from "../base/errors";
+import { hashOf } from "../base/hash";
+import { HOUR_MS } from "../base/period";
+import { isDiskFull } from "../store/faults";
+import { indexPath, openIndex, readMeta, removeUnusedVersions, resetIndex, writeMeta } from "../store/index-file";
+import { makePlan, type Plan, type SkippedFile } from "../store/indexing/plan";
+import { takeLock, tryLock } from "../store/lock";
+import { openLibrary } from "../store/reading/open-library";
+import { setAsideFiles } from "../store/user/user-data";
+import { EXIT_DISK_FULL, startHelper } from "./helper-process";
+import type { Opened, Storage } from "./storage";
+
+/** Longer than a look at the lock or a small refresh, so that neither makes a command answer from a stale index. */
+const PATIENCE_MS = 150;
+const MENDED_NOTICE_MS = 30_000;
+
+export const DISK_FULL_NOTICE =
+  "The disk is full, so the newest messages are not indexed. Search goes on with what is. Free some space.";
+
+/** The last time that kept copies were brought up to date. */
+interface Keeping {
+  atMs: number;
+  marks: number;
+  failures: string[];
+}
+
+function marksHash({ user, config }: Opened): number {
+  return hashOf(JSON.stringify([user.shelf("marks").entries(), config.keep, config.keepMaxMegabytes]));
+}
+
+/** Brings the index and the kept copies up to date, here or in another process, and says how they stand. */
+export class Refresher {
+  private background?: Promise<void>;
+  /** Why the last refresh stopped early. */
+  failure?: string;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly helperScript: string,
+  ) {}
+
+  async refresh(
+    { mode, rebuild = false }: RefreshRequest,
+    options: CallOptions<IndexProgress> = {},
+  ): Promise<IndexStatus> {
+    this.storage.forgetLiveStates();
+    if (mode === "background") {
+      await this.storage.open();
+      await this.startInBackground(rebuild);
+      return this.status();
+    }
+    const done = await this.index(mode === "wait" ? Infinity : PATIENCE_MS, rebuild, options);
+    if (mode === "wait") await this.keep(Infinity);
+    else if (done && (await this.keepIsDue())) await this.startInBackground(false);
+    const status = await this.status();
+    return { ...status, indexing: !done || (mode !== "wait" && status.indexing) };
+  }
+
+  /** False when another process is indexing. */
+  async index(patienceMs: number, rebuild: boolean, options: CallOptions<IndexProgress> = {}): Promise<boolean> {
+    const opened = await this.storage.open();
+    const { environment, user, homes, index: reader } = opened;
+    const version = (): string => `${readMeta(reader, "build")}.${readMeta(reader, "revision")}`;
+    removeUnusedVersions(environment);
+    this.failure = undefined;
+
+    const plannedAt = version();
+    let plan: Plan | undefined =
+      rebuild || readMeta(reader, "progress") ? undefined : await makePlan(reader, user, homes, environment);
+    if (plan?.isEmpty) return true;
+    const release = await takeLock(indexPath(environment, "lock"), patienceMs, options.signal);
+    if (!release) return false;
+    // Its own connection, so that searches in this process never see half a batch.
+    const index = await openIndex(environment).catch((error: unknown) => (release(), Promise.reject(error)));
+    try {
+      if (rebuild) index.transaction(() => resetIndex(index));
+      if (!plan || plannedAt !== version()) plan = await makePlan(index, user, homes, environment);
+      const { applyPlan } = await import("../store/indexing/apply-plan");
+      await applyPlan({ index, user, environment, helperScript: this.helperScript }, plan, options);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      this.failure = DISK_FULL_NOTICE;
+    } finally {
+      index.close();
+      release();
+    }
+    return true;
+  }
+
+  async keepIsDue(): Promise<boolean> {
+    const opened = await this.storage.open();
+    if (opened.config.keep === "off" || this.failure) return false;
+    const last = readMeta<Keeping>(opened.index, "keeping");
+    return !last || last.marks !== marksHash(opened) || Date.now() - last.atMs > HOUR_MS / 6;
+  }
+
+  /** It has a lock of its own, so that copying never holds up a refresh. */
+  async keep(patienceMs: number): Promise<void> {
+    const { environment } = this.storage;
+    const release = this.failure ? undefined : await takeLock(indexPath(environment, "keep-lock"), patienceMs);
+    if (!release) return;
+    try {
+      const { keepCopies } = await import("../upkeep/keep/copy");
+      const snapshot = await this.storage.snapshot();
+      const started = { atMs: Date.now(), marks: marksHash(snapshot) };
+      const failures = await keepCopies(openLibrary(snapshot, () => this.indexElsewhere()));
+      writeMeta(snapshot.index, "keeping", { ...started, failures } satisfies Keeping);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      this.failure = DISK_FULL_NOTICE;
+    } finally {
+      release();
+    }
+  }
+
+  /** Waits for a whole refresh in another process, since this thread may be a launcher's, with a small heap. */
+  async indexElsewhere(): Promise<void> {
+    const { helper } = await startHelper(this.helperScript, "index-and-wait", this.storage.environment, {
+      stdin: "ignore",
+    });
+    const { failed, stderr } = await helper;
+    if (failed)
+      throw new LeftoffError(
+        `The index could not be updated: ${String(stderr).trim()} Run \`leftoff index\` to try again.`,
+      );
+  }
+
+  private async startInBackground(rebuild: boolean): Promise<void> {
+    if (this.background && !rebuild) return;
+    const starting = startHelper(this.helperScript, rebuild ? "rebuild" : "index", this.storage.environment, {
+      detached: true,
+      cleanup: false,
+      stdio: "ignore",
+    });
+    this.background = starting
+      .then(({ helper }) => (helper.unref(), helper))
+      .then(({ exitCode }) => {
+        const stopped = "Indexing stopped early. Run `leftoff index` in a terminal to see why.";
+        this.failure = exitCode === 0 ? undefined : exitCode === EXIT_DISK_FULL ? DISK_FULL_NOTICE : stopped;
+      })
+      .finally(() => (this.background = undefined));
+    await starting;
+  }
+
+  async status(): Promise<IndexStatus> {
+    const snapshot = await this.storage.snapshot();
+    const { index, environment, catalog, live, unread } = snapshot;
+    let progress = readMeta<IndexProgress | null>(index, "progress") ?? null;
+    // An indexer that was killed leaves its progress behind.
+    const release = progress && (await tryLock(indexPath(environment, "lock")));
+    if (release) progress = (release(), null);
+
+    const counts = index.get<{ lines: number; files: number }>(
+      "SELECT total(skippedLines) AS lines, count(failure) AS files FROM sessions WHERE skippedLines > 0 OR failure IS NOT NULL",
+    );
+    const wasMended = Date.now() - (readMeta<number>(index, "mendedAtMs") ?? 0) < MENDED_NOTICE_MS;
+    const notices = [
+      wasMended && "The index was damaged, so Leftoff built it again from your transcripts. Your marks are safe.",
+      ...setAsideFiles(environment).map(
+        (file) =>
+          `Your marks and search history were damaged, and were set aside as ${file}. Restore user.db from a backup, or delete that file to hide this.`,
+      ),
+      ...(readMeta<Keeping>(index, "keeping")?.failures.slice(0, 3) ?? []),
+      this.failure,
+    ];
+    return {
+      sessions: catalog.listings.length,
+      skippedLines: counts?.lines ?? 0,
+      skippedFiles: (counts?.files ?? 0) + (readMeta<SkippedFile[]>(index, "skipped")?.length ?? 0),
+      indexing: progress !== null || (this.background !== undefined && !readMeta(index, "filled")),
+      progress,
+      revision: `${catalog.revision}.${hashOf(JSON.stringify([[...live], [...unread]]))}`,
+      notices: notices.filter((notice) => typeof notice === "string"),
+    };
+  }
+}

@@ -1,0 +1,135 @@
+import fs from "node:fs";
+import { loadConfig, type Config } from "../base/config";
+import type { Environment } from "../base/environment";
+import { codeOf, LeftoffError, messageOf } from "../base/errors";
+import type { Database } from "../base/sqlite";
+import { isDamage, isDiskFull } from "../store/faults";
+import { findHomes, type Home } from "../store/homes";
+import { indexPath, openIndex, removeIndex, writeMeta } from "../store/index-file";
+import { takeLock } from "../store/lock";
+import { Prices } from "../store/prices";
+import { Catalog } from "../store/reading/catalog";
+import { readLiveStates, trackUnread, type LiveStates } from "../store/reading/live";
+import { sourceOf, type Snapshot } from "../store/reading/snapshot";
+import { UserData, userDataPath } from "../store/user/user-data";
+
+/** How long live states are taken on trust, so that a run of keystrokes reads them once. */
+const LIVE_FOR_MS = 500;
+
+export interface Opened {
+  environment: Environment;
+  config: Config;
+  homes: Home[];
+  index: Database;
+  user: UserData;
+}
+
+function identityOf(file: string): string {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino}.${stats?.birthtimeMs}`;
+}
+
+/** A connection that is made again when its file has been deleted or replaced. */
+class Connection<Value extends { close(): void }> {
+  private current?: { identity?: string; value: Promise<Value> };
+
+  constructor(
+    private readonly file: string,
+    private readonly connect: () => Promise<Value>,
+  ) {}
+
+  get(): Promise<Value> {
+    // Calls under way may still use the old one, so it is left to the garbage collector.
+    if (this.current?.identity && this.current.identity !== identityOf(this.file)) this.current = undefined;
+    const current = (this.current ??= { value: this.connect() });
+    return current.value.then(
+      (value) => ((current.identity ??= identityOf(this.file)), value),
+      (error: unknown) => ((this.current = undefined), Promise.reject(error)),
+    );
+  }
+
+  async close(): Promise<void> {
+    const { current } = this;
+    this.current = undefined;
+    (await current?.value.catch(() => undefined))?.close();
+  }
+}
+
+/** Leftoff's files, opened when first needed. */
+export class Storage {
+  private readonly index: Connection<Database>;
+  private readonly user: Connection<UserData>;
+  private readonly catalog = new Catalog();
+  private live?: { states: LiveStates; readAtMs: number; revision: string };
+
+  constructor(readonly environment: Environment) {
+    this.index = new Connection(indexPath(environment), () => openIndex(environment));
+    this.user = new Connection(userDataPath(environment), () => UserData.open(environment));
+  }
+
+  async open(): Promise<Opened> {
+    const { environment } = this;
+    const config = await loadConfig(environment);
+    try {
+      const user = await this.user.get();
+      return { environment, config, user, homes: findHomes(environment, config, user), index: await this.index.get() };
+    } catch (cause) {
+      const unusable =
+        /^E[A-Z]+$/.test(String(codeOf(cause))) ||
+        isDiskFull(cause) ||
+        /unable to open|readonly/.test(messageOf(cause));
+      if (!unusable || cause instanceof LeftoffError) throw cause;
+      const advice = isDiskFull(cause)
+        ? "The disk is full: free some space."
+        : "Make it a folder that you can write to, or set LEFTOFF_HOME.";
+      throw new LeftoffError(`Cannot use ${environment.dataFolder}: ${messageOf(cause)}. ${advice}`, { cause });
+    }
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const opened = await this.open();
+    const { catalog } = this;
+    const { index, user, homes, config } = opened;
+    catalog.update(index, user);
+    if (this.live?.revision !== catalog.indexRevision || Date.now() - this.live.readAtMs > LIVE_FOR_MS) {
+      const revision = catalog.indexRevision;
+      this.live = {
+        states: await readLiveStates(homes, catalog, (key) => sourceOf(index, key)),
+        readAtMs: Date.now(),
+        revision,
+      };
+    }
+    const live = this.live.states;
+    return { ...opened, prices: new Prices(config), catalog, live, unread: trackUnread(user, catalog, live) };
+  }
+
+  forgetLiveStates(): void {
+    this.live = undefined;
+  }
+
+  /** Runs the work, and if the index turns out to be damaged, once more on a new one that `refill` has started. */
+  async mending<Result>(work: () => Promise<Result>, refill: () => Promise<unknown>): Promise<Result> {
+    const { environment } = this;
+    const identity = identityOf(indexPath(environment));
+    try {
+      return await work();
+    } catch (error) {
+      if (!isDamage(error) || error instanceof LeftoffError) throw error;
+    }
+    await this.index.close();
+    const release = await takeLock(indexPath(environment, "lock"), Infinity);
+    try {
+      // Another process may have replaced it already.
+      if (identity === identityOf(indexPath(environment))) removeIndex(environment);
+      writeMeta(await this.index.get(), "mendedAtMs", Date.now());
+    } finally {
+      release?.();
+    }
+    await refill();
+    return work();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.index.close(), this.user.close()]);
+  }
+}

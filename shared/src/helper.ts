@@ -1,0 +1,39 @@
+/** The script that surfaces run outside their own thread: the indexer, its reader thread, and the engine as a server. */
+import { isMainThread } from "node:worker_threads";
+import { environmentOf } from "./base/environment";
+import { messageOf } from "./base/errors";
+import { EXIT_DISK_FULL, type HelperTask } from "./engine/helper-process";
+
+async function index(task: HelperTask): Promise<void> {
+  const [{ DISK_FULL_NOTICE, Refresher }, { Storage }] = await Promise.all([
+    import("./engine/refresher"),
+    import("./engine/storage"),
+  ]);
+  const storage = new Storage(environmentOf());
+  const refresher = new Refresher(storage, __filename);
+  const work = async (): Promise<void> => {
+    const done = await refresher.index(task === "index" ? 0 : Infinity, task === "rebuild");
+    if (done && task === "index" && (await refresher.keepIsDue())) await refresher.keep(0);
+  };
+  await storage.mending(work, async () => {});
+  if (refresher.failure === DISK_FULL_NOTICE) {
+    process.stderr.write(DISK_FULL_NOTICE);
+    process.exitCode = EXIT_DISK_FULL;
+  }
+  await storage.close();
+}
+
+async function main(task: HelperTask): Promise<void> {
+  if (!isMainThread) return (await import("./store/indexing/reader-thread")).runReaderThread();
+  // It was for this process alone, and would turn an editor started from here into Node.
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  if (task !== "serve") return index(task);
+  const [{ serveEngine }, { openEngine }] = await Promise.all([import("./engine/serve"), import("./engine/open")]);
+  serveEngine(openEngine({ helperScript: __filename }));
+}
+
+main(process.argv[2] as HelperTask).catch((error: unknown) => {
+  if (!isMainThread) throw error;
+  process.stderr.write(messageOf(error));
+  process.exitCode = 1;
+});

@@ -1,0 +1,105 @@
+/** The messages that the index cannot rule out. */
+import type { TextTable } from "../store/index-file";
+import type { Listing } from "../store/reading/catalog";
+import type { Snapshot } from "../store/reading/snapshot";
+import { allRows, mainRows, subagentRows } from "../store/rows";
+import { MARKERS } from "../store/words";
+import type { Matcher } from "./matching/matcher";
+import { expressionOf, type Need } from "./matching/needs";
+import { bySession, countBelow, matchingRows, matchingRowsIn, selectRows, type Hits, type Rows } from "./postings";
+import type { Scope } from "./query/scope";
+
+export interface Hunt {
+  snapshot: Snapshot;
+  table: TextTable;
+  matcher: Matcher;
+  scope: Scope;
+  /** Most recently active first. */
+  sessions: Map<number, Listing>;
+  /** Ask the index about each session in turn, which is quicker when they are few and the words are common. */
+  oneByOne?: boolean;
+}
+
+const TOOL_KINDS = ["thinking", "tool-input", "tool-output"] as const;
+
+function kindsIn({ table, scope }: Hunt): string[] {
+  const kinds = scope.kinds.filter((kind) => (kind === "text" || kind === "command") === (table === "chat"));
+  return scope.roles.length && (table === "chat" || scope.roles.includes("agent")) ? kinds : [];
+}
+
+export function isOutOfScope(hunt: Hunt): boolean {
+  return kindsIn(hunt).length === 0 || hunt.sessions.size === 0;
+}
+
+/** The whole FTS5 query: the terms, less the excluded words, within the scope's kinds and roles. */
+export function huntExpression(hunt: Hunt, need: Need, ofFragment?: (fragment: string) => Need): string | undefined {
+  const { table, scope, matcher } = hunt;
+  const wanted = expressionOf(need, ofFragment);
+  if (!wanted) return undefined;
+  const unwanted = [
+    ...matcher.excluded.filter((term) => term.decided).map((term) => term.need(table)),
+    ...(table === "tools"
+      ? TOOL_KINDS.filter((kind) => !scope.kinds.includes(kind)).map((kind) => ({ token: MARKERS[kind] }))
+      : []),
+    ...(scope.roles.includes("user") ? [] : [{ token: MARKERS.user }]),
+  ];
+  const positive = scope.roles.includes("agent") ? wanted : `(${wanted} AND "${MARKERS.user}")`;
+  return unwanted.length ? `${positive} NOT ${expressionOf({ any: unwanted })}` : positive;
+}
+
+/** Where a session's final `count` prompts and answers begin. */
+function startOfLast({ index }: Snapshot, key: number, count: number): number {
+  const sql =
+    "SELECT row FROM messages WHERE row BETWEEN ? AND ? AND kind = 'text' AND rewound IS NULL ORDER BY row DESC LIMIT 1 OFFSET CAST(? AS INTEGER)";
+  return index.value<number>(sql, ...mainRows(key), count - 1) ?? 0;
+}
+
+function withinScope({ snapshot, scope }: Hunt, listing: Listing, all: Rows): Rows {
+  const { key, startedAtMs, lastActiveAtMs } = listing;
+  let rows = all;
+  // A subagent's messages are neither the user's nor among the session's final ones.
+  if (!scope.subagents || scope.last || !scope.roles.includes("agent"))
+    rows = rows.subarray(0, countBelow(rows, subagentRows(key)[0]));
+  if (scope.last) rows = rows.subarray(countBelow(rows, startOfLast(snapshot, key, scope.last)));
+  if (scope.notLast) {
+    const [start, end] = [startOfLast(snapshot, key, scope.notLast), mainRows(key)[1]];
+    rows = rows.filter((row) => row < start || row > end);
+  }
+  if (startedAtMs >= scope.sinceMs && lastActiveAtMs < scope.untilMs) return rows;
+  return selectRows(
+    snapshot,
+    "SELECT group_concat(row) FROM json_each(?) CROSS JOIN messages ON row = value WHERE at IS NULL OR (at >= ? AND at < ?)",
+    ...[`[${rows.join()}]`, scope.sinceMs, scope.untilMs],
+  );
+}
+
+export function candidates(hunt: Hunt, expression: string): Hits {
+  const { snapshot, table, sessions } = hunt;
+  const hits: Hits =
+    hunt.oneByOne || sessions.size === 1
+      ? new Map(Array.from(sessions.keys(), (key) => [key, matchingRowsIn(snapshot, table, expression, allRows(key))]))
+      : bySession(matchingRows(snapshot, table, expression), sessions);
+  for (const [key, found] of hits) {
+    const rows = withinScope(hunt, sessions.get(key)!, found);
+    if (rows.length === 0) hits.delete(key);
+    else if (rows !== found) hits.set(key, rows);
+  }
+  return hits;
+}
+
+/** For a query that gives the index nothing to go on. */
+export function everyMessage(hunt: Hunt, listing: Listing): Rows {
+  const sql = `SELECT group_concat(row) FROM messages WHERE row BETWEEN ? AND ?
+    AND kind IN (SELECT value FROM json_each(?)) AND iif(subagent IS NULL, role, 'agent') IN (SELECT value FROM json_each(?))`;
+  return withinScope(
+    hunt,
+    listing,
+    selectRows(
+      hunt.snapshot,
+      sql,
+      ...allRows(listing.key),
+      JSON.stringify(kindsIn(hunt)),
+      JSON.stringify(hunt.scope.roles),
+    ),
+  );
+}

@@ -1,0 +1,95 @@
+/** What the index can say about a query's words, beyond which messages hold them all. */
+import type { Listing } from "../store/reading/catalog";
+import type { Hunt } from "./candidates";
+import { findHits, type Clock } from "./find-hits";
+import type { LabelMatches } from "./labels";
+import { Matcher } from "./matching/matcher";
+import { expressionOf } from "./matching/needs";
+import type { Term } from "./matching/terms";
+import { bySession, matchingRows, type Hits, type Rows } from "./postings";
+import { rarityOf } from "./rank";
+
+/** A word in more messages than this says little, and costs the most to look at closely. */
+const COMMON = 8000;
+/** A pasted stack trace has hundreds of words; past this many, only one message that holds them all is a match. */
+const MAX_WORDS = 12;
+/** Looking one session up costs about as much as reading this many sessions' rows of a common word. */
+const LOOKUP_COST = 50;
+
+export interface WordEvidence {
+  rarity: number;
+  /** Undefined for a common word. */
+  hits?: Hits;
+}
+
+function countOf(hits: Hits): number {
+  let count = 0;
+  for (const rows of hits.values()) count += rows.length;
+  return count;
+}
+
+export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits): WordEvidence[] {
+  if (matcher.terms.length === 1 || matcher.terms.length > MAX_WORDS)
+    return matcher.terms.map(() => ({ rarity: 1, hits: together }));
+  const allMessages = snapshot.catalog.listings.reduce((sum, { messageCount }) => sum + messageCount, 0);
+  return matcher.terms.map((term) => {
+    const expression = term.decided && expressionOf(term.need("chat"));
+    if (!expression) return { rarity: rarityOf(countOf(together), allMessages), hits: together };
+    const rows = matchingRows(snapshot, "chat", expression, COMMON);
+    return rows.length < COMMON
+      ? { rarity: rarityOf(rows.length, allMessages), hits: bySession(rows, sessions) }
+      : { rarity: rarityOf(1, 1) };
+  });
+}
+
+/** Hits that have the words side by side, and hits that have the word being typed whole. */
+export function wellFormedHits(hunt: Hunt, sequence: Term[], together: Hits): { adjacent?: Hits; whole?: Hits } {
+  const { snapshot, table } = hunt;
+  const words = sequence.flatMap((term) => term.word ?? []);
+  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > 4 * COMMON) return {};
+  const among = (expression: string): Hits => bySession(matchingRows(snapshot, table, expression), together);
+  const parts = words.flatMap((word) => word.parts);
+  const prefix = words.at(-1)?.prefix;
+  return {
+    adjacent: table === "chat" && parts.length > 1 ? among(`"${parts.join(" ")}"${prefix ? "*" : ""}`) : undefined,
+    whole: prefix ? among(words.map(({ token }) => `"${token}"`).join(" AND ")) : undefined,
+  };
+}
+
+/** Sessions whose labels and conversation together hold every word, with each word's hits, the rarest word's first. */
+export async function findSpread(
+  hunt: Hunt,
+  words: WordEvidence[],
+  labels: LabelMatches | undefined,
+  clock: Clock,
+): Promise<Map<number, Rows[]>> {
+  const { snapshot, matcher } = hunt;
+  const found = new Map<number, Rows[]>();
+  if (matcher.terms.length > MAX_WORDS) return found;
+  let sessions: Map<number, Listing> = hunt.sessions;
+  const keep = (test: (key: number) => boolean): void =>
+    void (sessions = new Map([...sessions].filter(([key]) => test(key))));
+
+  for (const [at, term] of [...matcher.terms.entries()].sort(
+    ([a], [b]) => (words[b]?.rarity ?? 0) - (words[a]?.rarity ?? 0),
+  )) {
+    // FTS5 gathers all the words of a long prefix again for each lookup.
+    const quickToLookUp = term.word && (!term.word.prefix || term.word.token.length <= 3);
+    const oneByOne =
+      quickToLookUp && !words[at]?.hits && sessions.size * LOOKUP_COST < snapshot.catalog.listings.length;
+    const hits: Hits =
+      matcher.terms.length > 1
+        ? await findHits({ ...hunt, matcher: new Matcher([term]), sessions, oneByOne }, clock)
+        : new Map();
+    keep((key) => hits.has(key) || Boolean(labels?.names[at]?.has(key) || labels?.places[at]?.has(key)));
+    for (const key of sessions.keys()) {
+      const rows = hits.get(key);
+      found.set(key, [...(found.get(key) ?? []), ...(rows ? [rows] : [])]);
+    }
+  }
+  for (const term of matcher.excluded) {
+    const hits = await findHits({ ...hunt, matcher: new Matcher([term]), sessions }, clock);
+    keep((key) => !hits.has(key) && !labels?.excluded.has(key));
+  }
+  return new Map([...found].filter(([key]) => sessions.has(key)));
+}

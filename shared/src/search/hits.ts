@@ -1,0 +1,56 @@
+import type { Hit, HitPage, HitsRequest, TranscriptPage, TranscriptRequest } from "../api";
+import { readMessages } from "../store/reading/messages";
+import { listingOf, type Snapshot } from "../store/reading/snapshot";
+import { readTranscript } from "../store/reading/transcript";
+import { findHits, type Clock } from "./find-hits";
+import { Matcher } from "./matching/matcher";
+import { union, type Rows } from "./postings";
+import { parseQuery } from "./query/parse";
+import { DEADLINE_MS } from "./search";
+import { highlighted, hitOf } from "./snippet";
+
+const PAGE_SIZE = 20;
+
+async function rowsOf(
+  snapshot: Snapshot,
+  request: HitsRequest,
+  clock: Clock,
+): Promise<{ rows: Rows; matcher: Matcher }> {
+  const listing = listingOf(snapshot, request.session);
+  const { matcher, scope } = await parseQuery(snapshot, request, request.filters);
+  const sessions = new Map([[listing.key, listing]]);
+  const find = async (table: "chat" | "tools", sought: Matcher): Promise<Rows | undefined> =>
+    (await findHits({ snapshot, table, matcher: sought, scope, sessions }, clock)).get(listing.key);
+  if (matcher.terms.length === 0) return { rows: new Float64Array(), matcher };
+  const found = [await find("chat", matcher), await find("tools", matcher)];
+  // The session was matched by words that are spread over it.
+  if (!found.some(Boolean)) for (const term of matcher.terms) found.push(await find("chat", new Matcher([term])));
+  return { rows: union(found), matcher };
+}
+
+export async function sessionHits(snapshot: Snapshot, request: HitsRequest, signal?: AbortSignal): Promise<HitPage> {
+  const { offset = 0, limit = PAGE_SIZE, snippetLength } = request;
+  const clock: Clock = { deadlineMs: Date.now() + DEADLINE_MS, signal, partial: false };
+  const { rows, matcher } = await rowsOf(snapshot, request, clock);
+  const groups = snapshot.index.value<string>(
+    `SELECT json_group_array(json_array(row, repeats)) FROM (
+       SELECT row, count(*) OVER same AS repeats, row_number() OVER (same ORDER BY at DESC, row DESC) AS place, at
+       FROM json_each(?) CROSS JOIN messages ON row = value WINDOW same AS (PARTITION BY digest) ORDER BY at DESC, row DESC
+     ) WHERE place = 1`,
+    `[${rows.join()}]`,
+  );
+  const distinct = JSON.parse(groups ?? "[]") as [row: number, repeats: number][];
+  const page = new Map(distinct.slice(offset, limit ? offset + limit : undefined));
+  const hits: Hit[] = [];
+  for await (const { row, message } of readMessages(snapshot, [...page.keys()])) {
+    const repeats = page.get(row) ?? 1;
+    hits.push({ ...hitOf(message, matcher, snippetLength), ...(repeats > 1 && { repeats }) });
+  }
+  return { total: distinct.length, hits, ...(clock.partial && { partial: true }) };
+}
+
+export async function highlightedTranscript(snapshot: Snapshot, request: TranscriptRequest): Promise<TranscriptPage> {
+  if (!request.highlight) return readTranscript(snapshot, request);
+  const { matcher } = await parseQuery(snapshot, request.highlight);
+  return readTranscript(snapshot, request, (message) => highlighted(message, matcher, request.maxLength));
+}

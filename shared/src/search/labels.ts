@@ -1,0 +1,99 @@
+/** A session's title, tags, project and branch, as things to match. */
+import SearchableMap from "minisearch/SearchableMap";
+import type { Listing } from "../store/reading/catalog";
+import { projectOf, type Snapshot } from "../store/reading/snapshot";
+import { tokenize } from "../store/tokenize";
+import { advance, type Clock } from "./find-hits";
+import { FoldedText } from "./matching/folded-text";
+import type { Matcher } from "./matching/matcher";
+import { wordTerm, type Term } from "./matching/terms";
+import { Memory } from "./postings";
+import { closeSpellings } from "./typos";
+
+interface Labels {
+  /** The title and the tags. */
+  name: FoldedText;
+  /** The project and the branch. */
+  place: FoldedText;
+}
+
+/** For each term, the keys of the sessions whose labels hold it. */
+export interface LabelMatches {
+  names: Set<number>[];
+  places: Set<number>[];
+  /** Sessions whose name holds an excluded word. */
+  excluded: Set<number>;
+}
+
+const labelsByListing = new WeakMap<Listing, Labels>();
+const vocabularies = new Memory<SearchableMap<number>>(() => false);
+
+function labelsOf(listing: Listing): Labels {
+  let labels = labelsByListing.get(listing);
+  if (!labels) {
+    const name = listing.tags?.length ? [listing.title, ...listing.tags].join("\n") : listing.title;
+    const place = `${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`;
+    labelsByListing.set(listing, (labels = { name: new FoldedText(name), place: new FoldedText(place) }));
+  }
+  return labels;
+}
+
+function holds(term: Term, text: FoldedText): boolean {
+  // Most labels lack the word, and this finds that out soonest.
+  return (!term.word || text.folded.includes(term.word.parts[0] ?? "")) && term.find(text, "chat", 1).length > 0;
+}
+
+export async function matchLabels(matcher: Matcher, listings: Listing[], clock: Clock): Promise<LabelMatches> {
+  const { terms } = matcher;
+  const matches: LabelMatches = {
+    names: terms.map(() => new Set()),
+    places: terms.map(() => new Set()),
+    excluded: new Set(),
+  };
+  const placeVerdicts = new Map<string, boolean[]>();
+  const visitor = (listing: Listing): void => {
+    const { name, place } = labelsOf(listing);
+    let inPlace = placeVerdicts.get(place.original);
+    if (!inPlace)
+      placeVerdicts.set(place.original, (inPlace = terms.map((term) => !term.unbounded && holds(term, place))));
+    for (let at = 0; at < terms.length; at++) {
+      if (holds(terms[at]!, name)) matches.names[at]?.add(listing.key);
+      if (inPlace[at]) matches.places[at]?.add(listing.key);
+    }
+    if (matcher.excludes(name, "chat")) matches.excluded.add(listing.key);
+  };
+  // Titles get only part of the time, so that a slow pattern still reaches the messages.
+  const share = { ...clock, deadlineMs: Math.min(clock.deadlineMs, Date.now() + 1000) };
+  await advance(matcher.visit(listings, visitor), share);
+  clock.partial ||= share.partial || matcher.gaveUp > 0;
+  return matches;
+}
+
+function vocabularyOf(snapshot: Snapshot): SearchableMap<number> {
+  return vocabularies.get(snapshot, "", () => {
+    const text = snapshot.catalog.listings
+      .map(labelsOf)
+      .map(({ name, place }) => `${name.original} ${place.original}`)
+      .join(" ");
+    const vocabulary = new SearchableMap<number>();
+    for (const word of new Set(tokenize(text, false).toLowerCase().split(" ")))
+      if (word.length > 2) vocabulary.set(word, 1);
+    return vocabulary;
+  });
+}
+
+/** The sessions whose labels hold a word that this one may be a typo of, and those words. */
+export function matchWithTypos(
+  snapshot: Snapshot,
+  term: Term,
+  listings: Listing[],
+): { keys: Set<number>; terms: Term[] } {
+  const spellings = term.word && term.decided ? closeSpellings(term.word.token, () => vocabularyOf(snapshot)) : [];
+  const terms = spellings.map((word) => wordTerm(word, false));
+  const isClose = ({ name, place }: Labels): boolean =>
+    terms.some((other) => holds(other, name) || holds(other, place));
+  return {
+    terms,
+    keys: new Set(terms.length ? listings.filter((listing) => isClose(labelsOf(listing))).map(({ key }) => key) : []),
+  };
+}

@@ -1,0 +1,56 @@
+import { isUnspaced, pairsOf, runsOf, tokenOf } from "../../store/words";
+
+/** What the index must hold for a message to be worth reading. `{ all: [] }` is any message. */
+export type Need =
+  | { token: string; prefix?: boolean }
+  /** Some token contains it. */
+  | { fragment: string }
+  | { all: Need[] }
+  | { any: Need[] };
+
+const TELLING_LENGTH = 3;
+
+/** What a literal text needs, given whether it is known to start and to end with a word. */
+export function literalNeed(text: string, startsWord: boolean, endsWord: boolean): Need {
+  const needs = runsOf(text).flatMap(({ run, start }): Need[] => {
+    const token = tokenOf(run);
+    if (isUnspaced(run)) return ([...run].length > 1 ? pairsOf(run) : [token]).map((pair) => ({ token: pair }));
+    if (!token) return [];
+    return [
+      start > 0 || startsWord
+        ? { token, prefix: start + run.length === text.length && !endsWord }
+        : { fragment: token },
+    ];
+  });
+  return { all: needs };
+}
+
+function tells(need: Need): boolean {
+  if ("token" in need) return need.token.length >= TELLING_LENGTH || isUnspaced(need.token);
+  return "all" in need ? need.all.some(tells) : "any" in need && need.any.every(tells);
+}
+
+/** Looking for fragments means reading the whole vocabulary, so they are dropped when whole tokens narrow enough. */
+export function withoutIdleFragments(need: Need, narrowed = tells(need)): Need {
+  if ("fragment" in need) return narrowed || need.fragment.length < TELLING_LENGTH ? { all: [] } : need;
+  if ("all" in need) return { all: need.all.map((part) => withoutIdleFragments(part, narrowed)) };
+  return "any" in need ? { any: need.any.map((part) => withoutIdleFragments(part, narrowed || tells(part))) } : need;
+}
+
+export function fragmentsOf(need: Need): string[] {
+  if ("fragment" in need) return [need.fragment];
+  return "token" in need ? [] : ("all" in need ? need.all : need.any).flatMap(fragmentsOf);
+}
+
+/** An FTS5 query, or undefined for any message. Tokens hold only letters and digits, so they cannot break out of quotes. */
+export function expressionOf(
+  need: Need,
+  ofFragment: (fragment: string) => Need = (token) => ({ token, prefix: true }),
+): string | undefined {
+  if ("token" in need) return `"${need.token}"${need.prefix ? "*" : ""}`;
+  if ("fragment" in need) return expressionOf(ofFragment(need.fragment));
+  const parts = [...new Set(("all" in need ? need.all : need.any).map((part) => expressionOf(part, ofFragment)))];
+  if ("any" in need && parts.includes(undefined)) return undefined;
+  const known = parts.filter((part) => part !== undefined);
+  return known.length > 1 ? `(${known.join("all" in need ? " AND " : " OR ")})` : known[0];
+}

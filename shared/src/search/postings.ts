@@ -1,0 +1,94 @@
+import type { TextTable } from "../store/index-file";
+import type { Snapshot } from "../store/reading/snapshot";
+import { firstRow, keyOf, type RowRange } from "../store/rows";
+
+/** Row ids, ascending. */
+export type Rows = Float64Array;
+/** By session key. */
+export type Hits = Map<number, Rows>;
+
+const MAX_CACHED_ROWS = 2_000_000;
+const MAX_CACHED_QUERIES = 200;
+
+/** Values that hold until the catalog changes. The oldest go first. */
+export class Memory<Value> {
+  private readonly stores = new WeakMap<object, { revision: string; values: Map<string, Value> }>();
+
+  constructor(private readonly isTooMuch: (values: Value[]) => boolean) {}
+
+  get({ catalog }: Snapshot, key: string, make: () => Value): Value {
+    let store = this.stores.get(catalog);
+    if (store?.revision !== catalog.revision)
+      this.stores.set(catalog, (store = { revision: catalog.revision, values: new Map() }));
+    const { values } = store;
+    const value = values.get(key) ?? make();
+    values.delete(key);
+    values.set(key, value);
+    for (const oldest of values.keys()) {
+      if (oldest === key || !this.isTooMuch([...values.values()])) break;
+      values.delete(oldest);
+    }
+    return value;
+  }
+}
+
+/** Each keystroke asks again for the words before it. */
+const recent = new Memory<Rows>(
+  (all) => all.length > MAX_CACHED_QUERIES || all.reduce((sum, rows) => sum + rows.length, 0) > MAX_CACHED_ROWS,
+);
+
+/** Getting one text out of SQLite is many times faster than getting its rows. */
+export function selectRows({ index }: Snapshot, sql: string, ...values: (string | number)[]): Rows {
+  return new Float64Array(JSON.parse(`[${index.value<string | null>(sql, ...values) ?? ""}]`) as number[]);
+}
+
+export function matchingRows(snapshot: Snapshot, table: TextTable, expression: string, limit?: number): Rows {
+  return recent.get(snapshot, `${table} ${limit} ${expression}`, () =>
+    limit
+      ? selectRows(
+          snapshot,
+          `SELECT group_concat(rowid) FROM (SELECT rowid FROM ${table}(?) LIMIT ${limit})`,
+          expression,
+        )
+      : selectRows(snapshot, `SELECT group_concat(rowid) FROM ${table}(?)`, expression),
+  );
+}
+
+export function matchingRowsIn(snapshot: Snapshot, table: TextTable, expression: string, range: RowRange): Rows {
+  // FTS5 ignores bounds that are not integers, and the drivers bind every number as a float.
+  const sql = `SELECT group_concat(rowid) FROM ${table}(?) WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)`;
+  return selectRows(snapshot, sql, expression, ...range);
+}
+
+/** How many rows are below this one. */
+export function countBelow(rows: Rows, row: number, from = 0): number {
+  let high = rows.length;
+  while (from < high) {
+    const middle = (from + high) >> 1;
+    if (rows[middle]! < row) from = middle + 1;
+    else high = middle;
+  }
+  return from;
+}
+
+export function includesRow(rows: Rows | undefined, row: number): boolean {
+  return rows?.[countBelow(rows, row)] === row;
+}
+
+export function bySession(rows: Rows, wanted: { has(key: number): boolean }): Hits {
+  const hits: Hits = new Map();
+  for (let start = 0, end; start < rows.length; start = end) {
+    const key = keyOf(rows[start]!);
+    end = countBelow(rows, firstRow(key + 1), start);
+    if (wanted.has(key)) hits.set(key, rows.subarray(start, end));
+  }
+  return hits;
+}
+
+export function union(lists: (Rows | undefined)[]): Rows {
+  const present = lists.filter((rows) => rows !== undefined && rows.length > 0) as Rows[];
+  if (present.length <= 1) return present[0] ?? new Float64Array();
+  const all = new Float64Array(present.reduce((sum, rows) => sum + rows.length, 0));
+  present.reduce((offset, rows) => (all.set(rows, offset), offset + rows.length), 0);
+  return all.sort().filter((row, at) => row !== all[at - 1]);
+}

@@ -1,0 +1,101 @@
+import { AGENTS } from "../../agents/registry";
+import type { Status } from "../../api";
+import { LeftoffError } from "../../base/errors";
+import { oneLine, truncate } from "../../base/text";
+import { commitLinks } from "../../store/reading/across-sessions";
+import type { Listing } from "../../store/reading/catalog";
+import { projectOf, type Snapshot } from "../../store/reading/snapshot";
+import { keyOf } from "../../store/rows";
+import { fold } from "../../store/words";
+import { STATUSES } from "./statuses";
+
+export type SessionTest = (listing: Listing) => boolean;
+
+export function badValue(name: string, value: string, good: string): LeftoffError {
+  const typed = truncate(oneLine(`${name}:${value}`), 80);
+  return new LeftoffError(
+    `${typed} is not a filter that Leftoff knows. ${name}: takes ${good}. To search for it as text, put it in quotes.`,
+  );
+}
+
+export function oneOf<Value extends string>(name: string, value: string, good: readonly Value[]): Value {
+  const found = good.find((each) => each === value.toLowerCase());
+  if (!found) throw badValue(name, value, `${good.slice(0, -1).join(", ")} or ${good.at(-1)}`);
+  return found;
+}
+
+function among(keys: number[]): SessionTest {
+  const set = new Set(keys);
+  return ({ key }) => set.has(key);
+}
+
+/** LIKE ignores case only in ASCII, so it picks the candidates and `fold` decides. */
+function recorded({ index }: Snapshot, table: "files" | "commands", value: string, condition = "1"): SessionTest {
+  const column = table === "files" ? "path" : "text";
+  const slashed = (text: string): string => fold(text).replaceAll("\\", "/");
+  const wanted = slashed(table === "files" ? value.replace(/^\.[\\/]/, "") : value);
+  const like = `%${wanted.replace(/[^ -.0-~]/gu, "%")}%`;
+  const rows = index.all<{ row: number; text: string }>(
+    `SELECT min(row) AS row, ${column} AS text FROM ${table} WHERE (${column} LIKE ? OR length(${column}) != octet_length(${column})) AND ${condition}
+     AND EXISTS (SELECT 1 FROM messages m WHERE m.row = ${table}.row AND rewound IS NULL ${table === "files" ? "AND failed IS NULL" : ""})
+     GROUP BY row >> 22, iif(length(${column}) = octet_length(${column}) AND ?, '', ${column})`,
+    like,
+    /[%_]/.test(like.slice(1, -1)) ? 0 : 1,
+  );
+  return among(rows.filter(({ text }) => slashed(text).includes(wanted)).map(({ row }) => keyOf(row)));
+}
+
+export function linksPullRequest({ index }: Snapshot, typed: string): SessionTest | undefined {
+  const number = /^#?(\d{1,9})$/.exec(typed)?.[1];
+  const url = /^https?:\/\/\S+?\/(pull|merge_requests)\/\d+/i.exec(typed)?.[0];
+  if (!number && !url) return undefined;
+  return among(
+    index.column("SELECT key FROM links WHERE number = ? OR lower(target) = lower(?)", Number(number ?? -1), url ?? ""),
+  );
+}
+
+export function madeCommit(snapshot: Snapshot, sha: string): SessionTest {
+  return among(commitLinks(snapshot, sha).map(({ key }) => key));
+}
+
+function contains(value: string, field: (listing: Listing) => string | undefined): SessionTest {
+  const wanted = fold(value);
+  return (listing) => fold(field(listing) ?? "").includes(wanted);
+}
+
+/** Filters that choose whole sessions. */
+export const SESSION_FILTERS: Record<string, (value: string, snapshot: Snapshot) => SessionTest> = {
+  file: (value, snapshot) => recorded(snapshot, "files", value),
+  edited: (value, snapshot) => recorded(snapshot, "files", value, "edited"),
+  cmd: (value, snapshot) => recorded(snapshot, "commands", value),
+  branch: (value) => contains(value, ({ branch }) => branch),
+  project: (value) => contains(value, (listing) => (/[\\/]/.test(value) ? listing.projectPath : projectOf(listing))),
+  tag(value) {
+    const wanted = fold(value.replace(/^#/, ""));
+    return ({ tags = [] }) => tags.some((tag) => !wanted || fold(tag) === wanted);
+  },
+  sha(value, snapshot) {
+    if (!/^[0-9a-f]{4,40}$/i.test(value)) throw badValue("sha", value, "4 to 40 hex digits");
+    return madeCommit(snapshot, value);
+  },
+  pr(value, snapshot) {
+    const test = linksPullRequest(snapshot, value);
+    if (!test) throw badValue("pr", value, "a number, such as 123 or #123, or a pull request's address");
+    return test;
+  },
+  agent(value) {
+    const named = (typed: string): string => AGENTS.find(({ name }) => fold(name) === fold(typed))?.id ?? typed;
+    const ids = value.split(",").map((typed) =>
+      oneOf(
+        "agent",
+        named(typed),
+        AGENTS.map(({ id }) => id),
+      ),
+    );
+    return ({ agent }) => ids.includes(agent);
+  },
+  is(value, snapshot) {
+    const test = STATUSES[oneOf("is", value, Object.keys(STATUSES) as Status[])];
+    return (listing) => test(listing, snapshot);
+  },
+};

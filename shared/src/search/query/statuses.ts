@@ -1,0 +1,23 @@
+import type { Status } from "../../api";
+import { DAY_MS } from "../../base/period";
+import type { Listing } from "../../store/reading/catalog";
+import type { Snapshot } from "../../store/reading/snapshot";
+
+type Test = (listing: Listing, snapshot: Snapshot) => boolean;
+
+const NAMED: Record<Exclude<Status, "mid-size">, Test> = {
+  pinned: ({ pinned }) => Boolean(pinned),
+  archived: ({ archived }) => Boolean(archived),
+  scripted: ({ scripted }) => Boolean(scripted),
+  active: ({ key }, { live, unread }) => unread.has(key) || (live.get(key)?.state ?? "idle") !== "idle",
+  empty: ({ messageCount }) => messageCount === 0,
+  tiny: ({ messageCount }) => messageCount >= 1 && messageCount <= 3,
+  huge: ({ messageCount, sizeBytes }) => messageCount >= 300 || sizeBytes > 10e6,
+  "nearly-full": ({ context }, { prices }) => (prices.contextFill(context)?.percent ?? 0) >= 80,
+  abandoned: ({ lastActiveAtMs }) => Date.now() - lastActiveAtMs >= 30 * DAY_MS,
+};
+
+export const STATUSES: Record<Status, Test> = {
+  ...NAMED,
+  "mid-size": (listing, snapshot) => !Object.values(NAMED).some((test) => test(listing, snapshot)),
+};

@@ -1,0 +1,136 @@
+import type { SearchRequest, SearchResult } from "../api";
+import { LeftoffError } from "../base/errors";
+import type { Listing } from "../store/reading/catalog";
+import type { Snapshot } from "../store/reading/snapshot";
+import { isUnspaced } from "../store/words";
+import { arrange } from "./arrange";
+import { findHits, type Clock } from "./find-hits";
+import { withoutRepeatingForks } from "./forks";
+import { matchLabels } from "./labels";
+import { SessionMatcher } from "./match-sessions";
+import { Matcher } from "./matching/matcher";
+import type { Term } from "./matching/terms";
+import { parseQuery, type ParsedQuery } from "./query/parse";
+import { Tier, type Match } from "./rank";
+import { resultRows } from "./result-rows";
+import { correctSpelling } from "./spelling";
+import { Nearness, nearnessTo } from "./vicinity";
+
+export const DEADLINE_MS = 3000;
+const PAGE_SIZE = 50;
+
+interface Gathered {
+  matches: Match[];
+  ranked: boolean;
+  counted: boolean;
+  typoTerms: Term[];
+}
+
+/** A continuation is a longer deadline. In the process that gave it, the paused check also goes on where it was. */
+function budgetOf({ continuation }: SearchRequest): number {
+  if (continuation === undefined) return DEADLINE_MS;
+  if (!/^\d{1,9}$/.test(continuation))
+    throw new LeftoffError("That is not a continuation. Use the one that the partial search gave.");
+  return Number(continuation);
+}
+
+/** One letter is in nearly every message, so it only narrows the list by title. */
+function isOneLetter({ matcher, text }: ParsedQuery): boolean {
+  return (
+    matcher.terms.length === 1 && Boolean(matcher.terms[0]?.word?.prefix) && text.length === 1 && !isUnspaced(text)
+  );
+}
+
+async function listSessions(
+  snapshot: Snapshot,
+  { matcher, scope }: ParsedQuery,
+  listings: Listing[],
+  clock: Clock,
+): Promise<Gathered> {
+  let rest = listings;
+  if (matcher.terms.length + matcher.excluded.length > 0) {
+    const { names, excluded } = await matchLabels(matcher, rest, clock);
+    rest = rest.filter(({ key }) => !excluded.has(key) && names.every((keys) => keys.has(key)));
+  }
+  for (const term of matcher.excluded) {
+    const sessions = new Map(rest.map((listing) => [listing.key, listing]));
+    const hits = await findHits({ snapshot, table: "chat", matcher: new Matcher([term]), scope, sessions }, clock);
+    rest = rest.filter(({ key }) => !hits.has(key));
+  }
+  return {
+    matches: rest.map((listing) => ({ listing, tier: Tier.Title, score: 0 })),
+    ranked: false,
+    counted: true,
+    typoTerms: [],
+  };
+}
+
+export async function search(
+  snapshot: Snapshot,
+  request: SearchRequest,
+  signal?: AbortSignal,
+  mayCorrect = true,
+): Promise<SearchResult> {
+  const { offset = 0, limit = PAGE_SIZE, sort = "relevance", all } = request;
+  const budgetMs = budgetOf(request);
+  const clock: Clock = { deadlineMs: Date.now() + budgetMs, signal, partial: false };
+  const query = await parseQuery(snapshot, request, request.filters);
+  const nearness = nearnessTo(snapshot, request.folders);
+  const isHere = (listing: Listing): boolean => !request.here || nearness(listing) > Nearness.Elsewhere;
+  const showsArchived = all || query.statuses.includes("archived");
+  const isShown = ({ listing, tier }: Match): boolean =>
+    tier === Tier.Direct || (isHere(listing) && (showsArchived || !listing.archived));
+  const shownOf = (matches: Match[]): Match[] => withoutRepeatingForks(matches.filter(isShown), snapshot);
+  const isListing = query.matcher.terms.length === 0 || isOneLetter(query);
+
+  const admitted = snapshot.catalog.listings.filter((listing) => {
+    const { messageCount, scripted, pinned, id } = listing;
+    const hidden =
+      (messageCount === 0 && !query.statuses.includes("empty") && id !== query.text.trim()) ||
+      (scripted && !query.isSearch);
+    return (all || pinned || !hidden) && query.admits(listing);
+  });
+
+  const gather = async (listings: Listing[]): Promise<Gathered> => {
+    if (isListing) return listSessions(snapshot, query, listings, clock);
+    const matcher = new SessionMatcher(snapshot, query, listings, nearness, clock);
+    const mayStop = request.quick && limit > 0 && sort === "relevance";
+    const isFull = (): boolean =>
+      Boolean(mayStop) && shownOf(matcher.found().filter(({ tier }) => tier <= Tier.Spread)).length >= offset + limit;
+    await matcher.addTitlesAndMessages();
+    if (!isFull()) await matcher.addSpreadAndTypos();
+    const counted = !isFull();
+    if (counted && !clock.partial) await matcher.addToolText();
+    return { matches: matcher.found(), ranked: true, counted, typoTerms: matcher.typoTerms };
+  };
+
+  // Checking takes time, so sessions elsewhere are checked only when there is nothing here.
+  const checksHereFirst = request.here && !query.matcher.decided;
+  let gathered = await gather(checksHereFirst ? admitted.filter(isHere) : admitted);
+  if (checksHereFirst && gathered.matches.length === 0 && !clock.partial) {
+    gathered = await gather(admitted);
+    clock.partial = false;
+  }
+  const { matches, ranked, counted, typoTerms } = gathered;
+
+  const corrected =
+    mayCorrect && ranked && matches.length === 0 && !clock.partial
+      ? correctSpelling(snapshot, request.query, query)
+      : undefined;
+  if (corrected) {
+    const result = await search(snapshot, { ...request, query: corrected }, signal, false);
+    if (result.total > 0) return { ...result, corrected };
+  }
+
+  const arranged = arrange(snapshot, request, shownOf(matches), ranked, nearness);
+  const hidden = matches.filter((match) => !isShown(match));
+  const page = arranged.matches.slice(offset, limit ? offset + limit : undefined);
+  return {
+    total: arranged.matches.length,
+    sessions: await resultRows(snapshot, page, query.matcher, typoTerms, arranged.sectionOf),
+    counted,
+    ...(clock.partial && { partial: true, continuation: String(2 * budgetMs) }),
+    archivedCount: hidden.filter(({ listing }) => isHere(listing)).length,
+    elsewhereCount: hidden.filter(({ listing }) => !isHere(listing) && (showsArchived || !listing.archived)).length,
+  };
+}

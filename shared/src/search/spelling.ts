@@ -1,0 +1,56 @@
+import SearchableMap from "minisearch/SearchableMap";
+import type { Snapshot } from "../store/reading/snapshot";
+import { expressionOf } from "./matching/needs";
+import type { Term } from "./matching/terms";
+import { matchingRows } from "./postings";
+import type { ParsedQuery } from "./query/parse";
+import { closeSpellings, mayBeTypo, swapsOf } from "./typos";
+
+const MAX_WORDS = 8;
+const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+
+function isKnown(snapshot: Snapshot, term: Term): boolean {
+  return (["chat", "tools"] as const).some(
+    (table) => matchingRows(snapshot, table, expressionOf(term.need(table)) ?? "", 1).length,
+  );
+}
+
+/** The conversation's words that start alike, and those that one slip in the first letters would give. */
+function neighbours({ index }: Snapshot, word: string): SearchableMap<number> {
+  const start = word.slice(0, word.length > 6 ? 3 : 2);
+  const slips = [...start].flatMap((_, at) => {
+    const [before, from, after] = [word.slice(0, at), word.slice(at), word.slice(at + 1)];
+    return [before + after, ...LETTERS.flatMap((letter) => [before + letter + after, before + letter + from])];
+  });
+  const found = index.all<{ term: string; doc: number }>(
+    `SELECT term, doc FROM chatWords WHERE term >= ?1 AND term < ?1 || char(1114111) AND abs(length(term) - ?2) <= 2
+     UNION ALL SELECT term, doc FROM json_each(?3) CROSS JOIN chatWords ON term = value`,
+    ...[start, word.length, JSON.stringify([...slips, ...swapsOf(word)])],
+  );
+  return SearchableMap.from(found.map(({ term, doc }): [string, number] => [term, doc]));
+}
+
+/** The query with each word that is nowhere in the index replaced by the nearest that is; undefined if there is none. */
+export function correctSpelling(
+  snapshot: Snapshot,
+  typed: string,
+  { matcher, pieces }: ParsedQuery,
+): string | undefined {
+  if (matcher.terms.length > MAX_WORDS) return undefined;
+  const corrections = new Map<string, string>();
+  for (const term of matcher.terms) {
+    const { word } = term;
+    if (!word || !term.decided || isKnown(snapshot, term)) continue;
+    const [nearest] = mayBeTypo(word.token) ? closeSpellings(word.token, () => neighbours(snapshot, word.token)) : [];
+    if (!nearest) return undefined;
+    corrections.set(word.typed.toLowerCase(), nearest);
+  }
+  if (corrections.size === 0) return undefined;
+  const correct = (text: string): string =>
+    text.replace(/[\p{L}\p{N}\p{M}]+/gu, (word) => corrections.get(word.toLowerCase()) ?? word);
+  return pieces.reduceRight(
+    (query, piece) =>
+      piece.kind === "text" ? query.slice(0, piece.start) + correct(piece.text) + query.slice(piece.end) : query,
+    typed.normalize(),
+  );
+}

@@ -1,0 +1,40 @@
+import path from "node:path";
+import { checkoutOf, isWithin, normalFolder, projectPathOf } from "../store/projects";
+import type { Listing } from "../store/reading/catalog";
+import type { Snapshot } from "../store/reading/snapshot";
+
+/** How near a session is to where the user works. */
+export enum Nearness {
+  Elsewhere,
+  Project,
+  Folder,
+  Branch,
+}
+
+export function nearnessTo({ user }: Snapshot, folders: string[] = []): (listing: Listing) => Nearness {
+  const places = folders.map((typed) => {
+    const folder = normalFolder(path.resolve(typed));
+    const checkout = checkoutOf(folder);
+    return {
+      folder,
+      root: checkout?.root,
+      branch: checkout?.branch,
+      project: checkout?.mainCheckout ?? projectPathOf(user, folder),
+    };
+  });
+  return ({ cwd = "", projectPath, branch }) => {
+    let nearest = Nearness.Elsewhere;
+    for (const place of places) {
+      if (
+        projectPath !== place.project &&
+        cwd !== place.folder &&
+        !(place.root && projectPath === cwd && isWithin(cwd, place.root))
+      )
+        continue;
+      const inFolder = isWithin(cwd, place.root ?? place.folder);
+      const onBranch = branch && place.branch ? branch === place.branch : inFolder;
+      nearest = Math.max(nearest, !inFolder ? Nearness.Project : onBranch ? Nearness.Branch : Nearness.Folder);
+    }
+    return nearest;
+  };
+}

@@ -1,0 +1,104 @@
+import type { CallOptions, IndexProgress } from "../../api";
+import type { Environment } from "../../base/environment";
+import type { Database } from "../../base/sqlite";
+import { writeMeta } from "../index-file";
+import { projectPathOf } from "../projects";
+import type { UserData } from "../user/user-data";
+import type { Job, Plan } from "./plan";
+import { readJobs } from "./read-jobs";
+import { readInThread } from "./reader-thread";
+import { IndexWriter } from "./writer";
+
+/** The first commit comes soon, so that the newest sessions show; later ones are fewer, since each costs a merge. */
+const FIRST_COMMIT_MS = 50;
+const LONGEST_COMMIT_MS = 1000;
+/** Below this, starting a thread takes longer than it saves. */
+const THREAD_BYTES = 16 * 2 ** 20;
+
+export interface Indexing {
+  index: Database;
+  user: UserData;
+  environment: Environment;
+  helperScript: string;
+}
+
+/** Adds each job's cursor, and says how many bytes each has yet to read. */
+function resume(index: Database, jobs: Job[]): number[] {
+  return jobs.map((job) => {
+    const sql =
+      "SELECT cursor, iif(stamp IS NULL, 0, transcript ->> 'sizeBytes') AS size FROM sources JOIN sessions USING (key) WHERE key = ?";
+    const saved = job.key === undefined ? undefined : index.get<{ cursor: string | null; size: number }>(sql, job.key);
+    job.cursor = saved?.cursor ?? undefined;
+    const added = job.transcript.sizeBytes - (saved?.size ?? 0);
+    return added < 0 ? job.transcript.sizeBytes : added;
+  });
+}
+
+/** FTS5 only hides deleted words until it next merges, and freed pages keep their bytes. */
+function scrub(index: Database): void {
+  index.exec(`INSERT INTO chat (chat) VALUES ('optimize'); INSERT INTO tools (tools) VALUES ('optimize'); VACUUM`);
+  writeMeta(index, "scrub", false);
+  index.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+/** Call it with the index lock held. */
+export async function applyPlan(
+  indexing: Indexing,
+  plan: Plan,
+  { signal, onProgress }: CallOptions<IndexProgress>,
+): Promise<void> {
+  const { index, user, environment, helperScript } = indexing;
+  const projects = new Map<string, string>();
+  const writer = new IndexWriter(index, (folder, recorded) => {
+    const name = `${folder}\n${recorded}`;
+    const project = projects.get(name) ?? projectPathOf(user, folder, recorded);
+    projects.set(name, project);
+    return project;
+  });
+  const sizes = resume(index, plan.jobs);
+  const progress = {
+    sessionsRead: 0,
+    sessionCount: sizes.length,
+    bytesRead: 0,
+    byteCount: sizes.reduce((sum, size) => sum + size, 0),
+  };
+  const large = progress.byteCount > THREAD_BYTES;
+
+  try {
+    writer.begin();
+    for (const key of plan.removedKeys) writer.remove(key);
+    for (const [path, memo] of plan.memos) {
+      if (memo)
+        index.run("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", path, memo[0], JSON.stringify(memo[1] ?? null));
+      else index.run("DELETE FROM memos WHERE path = ?", path);
+    }
+    writeMeta(index, "skipped", plan.skipped);
+    writeMeta(index, "scrub", plan.scrub);
+
+    let intervalMs = FIRST_COMMIT_MS;
+    let commitAtMs = Date.now() + intervalMs;
+    let finishedBytes = 0;
+    for await (const reading of large
+      ? readInThread(helperScript, plan.jobs, environment)
+      : readJobs(plan.jobs, environment)) {
+      const job = plan.jobs[reading.job];
+      if (job) writer.write(job, reading);
+      const jobEnd = finishedBytes + (sizes[reading.job] ?? 0);
+      progress.bytesRead =
+        reading.type === "batch" ? Math.min(progress.bytesRead + reading.bytesRead, jobEnd) : (finishedBytes = jobEnd);
+      if (reading.type === "end") progress.sessionsRead++;
+      if (Date.now() < commitAtMs) continue;
+      writer.commit(progress);
+      onProgress?.({ ...progress });
+      signal?.throwIfAborted();
+      writer.begin();
+      commitAtMs = Date.now() + (intervalMs = Math.min(2 * intervalMs, LONGEST_COMMIT_MS));
+    }
+    writeMeta(index, "filled", true);
+    writer.commit(null);
+  } catch (error) {
+    index.rollBack();
+    throw error;
+  }
+  if (plan.scrub) scrub(index);
+}

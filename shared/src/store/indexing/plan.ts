@@ -1,0 +1,153 @@
+import fs from "node:fs";
+import type { Discovery, Transcript } from "../../agents/agent";
+import type { Environment } from "../../base/environment";
+import { messageOf } from "../../base/errors";
+import { hashOf } from "../../base/hash";
+import type { Database } from "../../base/sqlite";
+import { reachOf, type Home } from "../homes";
+import { readMeta } from "../index-file";
+import { listKept, outlivesDeletion, type KeptCopy } from "../kept";
+import { isWithin } from "../projects";
+import { isMarked, nameOf, type Marks } from "../user/marks";
+import type { UserData } from "../user/user-data";
+
+export interface Job {
+  agent: string;
+  transcript: Transcript;
+  stamp: string;
+  /** Read Leftoff's copy: the agent has deleted its own. */
+  kept?: KeptCopy;
+  /** Where it is in the index already. */
+  key?: number;
+  cursor?: string;
+}
+
+export interface SkippedFile {
+  path: string;
+  cause: string;
+}
+
+/** What differs between the agents' folders and the index. */
+export interface Plan {
+  /** Newest first. */
+  jobs: Job[];
+  removedKeys: number[];
+  /** Some of those were forgotten, so no trace of their text may stay. */
+  scrub: boolean;
+  memos: Map<string, Memo | null>;
+  skipped: SkippedFile[];
+  isEmpty: boolean;
+}
+
+type Memo = [stamp: string, value: unknown];
+type Known = [key: number, agent: string, id: string, home: string, stamp: string | null];
+
+/** The text of a stamp is long, and 25,000 of them are compared before each command. */
+function stampOf({ path, stamp, facts }: Transcript): string {
+  return hashOf(path + stamp + (facts ? JSON.stringify(facts) : "")).toString(36);
+}
+
+async function discoverAll(
+  index: Database,
+  homes: Home[],
+): Promise<Pick<Plan, "memos" | "skipped"> & { found: Map<string, Job>; trusted: Set<string> }> {
+  const stored = index.value<string>(
+    "SELECT '{' || group_concat(json_quote(path) || ':[' || json_quote(stamp) || ',' || value || ']') || '}' FROM memos",
+  );
+  const unused = new Map(Object.entries(JSON.parse(stored ?? "{}") as Record<string, Memo>));
+  const used = new Map<string, Memo>();
+  const memos: Plan["memos"] = new Map();
+  const skipped: SkippedFile[] = [];
+  const discovery: Discovery = {
+    skip: (path, cause) => void skipped.push({ path, cause: messageOf(cause) }),
+    async remember<Value>(path: string, stamp: string, read: () => Promise<Value>) {
+      let memo = used.get(path) ?? unused.get(path);
+      unused.delete(path);
+      try {
+        if (memo?.[0] !== stamp) memos.set(path, (memo = [stamp, await read()]));
+        used.set(path, memo);
+        return (memo[1] ?? undefined) as Value | undefined;
+      } catch (cause) {
+        discovery.skip(path, cause);
+        return undefined;
+      }
+    },
+  };
+
+  const found = new Map<string, Job>();
+  const trusted = new Set<string>();
+  for (const place of homes) {
+    const { agent, home } = place;
+    const reach = reachOf(place);
+    if (reach === "unreachable") continue;
+    try {
+      for (const transcript of reach === "present" ? await agent.discover(home, discovery) : []) {
+        const name = nameOf({ agent: agent.id, id: transcript.id });
+        // Of two copies of one session, the longer holds the other.
+        if (transcript.sizeBytes <= (found.get(name)?.transcript.sizeBytes ?? -1)) continue;
+        found.set(name, { agent: agent.id, transcript, stamp: stampOf(transcript) });
+      }
+      trusted.add(home);
+    } catch (cause) {
+      discovery.skip(home, cause);
+    }
+  }
+  for (const path of unused.keys()) memos.set(path, null);
+  return { found, trusted, memos, skipped };
+}
+
+function keptJob(copy: KeptCopy): Job {
+  const { agent, id, home, modifiedAtMs, sizeBytes } = copy;
+  const transcript = { id, home, path: home, stamp: copy.stamp, modifiedAtMs, sizeBytes, detail: null };
+  return { agent, transcript, stamp: `kept.${stampOf(transcript)}`, kept: copy };
+}
+
+/** Only reads, so it needs no lock. */
+export async function makePlan(
+  index: Database,
+  user: UserData,
+  homes: Home[],
+  environment: Environment,
+): Promise<Plan> {
+  const { found, trusted, memos, skipped } = await discoverAll(index, homes);
+  const rows = index.value<string>("SELECT json_group_array(json_array(key, agent, id, home, stamp)) FROM sessions");
+  const known = new Map(
+    (JSON.parse(rows ?? "[]") as Known[]).map((row) => [nameOf({ agent: row[1], id: row[2] }), row]),
+  );
+  const forgotten = new Set(
+    user
+      .shelf("forgotten")
+      .entries()
+      .map(([name]) => name),
+  );
+
+  const isOutOfReach = ([key, , , home, stamp]: Known): boolean => {
+    if (stamp?.startsWith("kept.") || !homes.some((place) => place.home === home)) return false;
+    if (!trusted.has(home)) return true;
+    const file = skipped.length
+      ? index.value<string>("SELECT transcript ->> 'path' FROM sources WHERE key = ?", key)
+      : undefined;
+    return skipped.some(({ path }) => file && isWithin(file, path) && (file !== path || fs.existsSync(file)));
+  };
+
+  for (const copy of listKept(environment).filter((copy) => !found.has(nameOf(copy)))) {
+    const row = known.get(nameOf(copy));
+    const marked = isMarked(user.shelf<Marks>("marks").get(nameOf(copy)));
+    if (!(row && isOutOfReach(row)) && outlivesDeletion(copy, marked, Date.now()))
+      found.set(nameOf(copy), keptJob(copy));
+  }
+
+  const jobs: Job[] = [];
+  for (const [name, job] of found) {
+    const [key, , , , stamp] = known.get(name) ?? [];
+    if (stamp !== job.stamp && !forgotten.has(name)) jobs.push({ ...job, key });
+  }
+  jobs.sort((a, b) => b.transcript.modifiedAtMs - a.transcript.modifiedAtMs);
+
+  const removed = [...known].filter(([name, row]) => forgotten.has(name) || (!found.has(name) && !isOutOfReach(row)));
+  const scrub = removed.some(([name]) => forgotten.has(name)) || readMeta(index, "scrub") === true;
+  const sameSkips = JSON.stringify(skipped) === JSON.stringify(readMeta(index, "skipped"));
+  const isEmpty =
+    jobs.length + removed.length + memos.size === 0 && sameSkips && !scrub && !readMeta(index, "progress");
+  return { jobs, removedKeys: removed.map(([, [key]]) => key), scrub, memos, skipped, isEmpty };
+}

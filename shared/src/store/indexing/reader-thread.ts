@@ -1,0 +1,55 @@
+/** Parsing and tokenizing take about as long as writing, so a large job gives them a core of their own. */
+import { on } from "node:events";
+import { parentPort, Worker, workerData } from "node:worker_threads";
+import type { Environment } from "../../base/environment";
+import type { Job } from "./plan";
+import { readJobs, type Reading } from "./read-jobs";
+
+/** How far the reader may run ahead, in transcript bytes. */
+const MAX_QUEUED_KILOBYTES = 48 * 1024;
+
+interface Orders {
+  jobs: Job[];
+  environment: Environment;
+  queuedKilobytes: Int32Array;
+}
+
+function weightOf(reading: Reading): number {
+  return 16 + (reading.type === "batch" ? reading.bytesRead >>> 10 : 0);
+}
+
+export async function* readInThread(
+  helperScript: string,
+  jobs: Job[],
+  environment: Environment,
+): AsyncGenerator<Reading> {
+  const queuedKilobytes = new Int32Array(new SharedArrayBuffer(4));
+  const orders: Orders = { jobs, environment, queuedKilobytes };
+  // V8 collects garbage sooner in a heap that it knows to be small.
+  const worker = new Worker(helperScript, {
+    workerData: orders,
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 24 },
+  });
+  try {
+    for await (const [reading] of on(worker, "message") as AsyncIterable<[Reading | null]>) {
+      if (!reading) return;
+      yield reading;
+      Atomics.sub(queuedKilobytes, 0, weightOf(reading));
+      Atomics.notify(queuedKilobytes, 0);
+    }
+  } finally {
+    await worker.terminate();
+  }
+}
+
+export async function runReaderThread(): Promise<void> {
+  const { jobs, environment, queuedKilobytes } = workerData as Orders;
+  for await (const reading of readJobs(jobs, environment)) {
+    Atomics.add(queuedKilobytes, 0, weightOf(reading));
+    parentPort?.postMessage(reading);
+    for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > MAX_QUEUED_KILOBYTES;)
+      Atomics.wait(queuedKilobytes, 0, queued);
+  }
+  parentPort?.postMessage(null);
+}

@@ -1,0 +1,76 @@
+/** The JSON that the index keeps for each session. */
+import type { Facts } from "../agents/entries";
+import type { Place, PullRequestLink, SessionRef, Tokens } from "../api";
+
+/** What ranking and filtering need. Every session's is in memory, so it stays small. */
+export interface Brief extends SessionRef {
+  key: number;
+  title: string;
+  /** The title is only its first prompt. */
+  titleRow?: number;
+  cwd?: string;
+  projectPath?: string;
+  branch?: string;
+  startedAtMs: number;
+  lastActiveAtMs: number;
+  lastPromptAtMs?: number;
+  messageCount: number;
+  sizeBytes: number;
+  scripted?: true;
+  archived?: true;
+  kept?: true;
+  tags?: string[];
+  sameAs?: string;
+  parentId?: string;
+  /** Rows of the main conversation up to this one are copies of its parent's. */
+  inheritedUntil?: number;
+  context?: Facts["context"];
+}
+
+/** Replies that cost the same per token. Prices are applied on reading, so that config.json can change them. */
+export interface UsageGroup extends Tokens {
+  model: string | null;
+  cacheWriteLong: number;
+  webSearches: number;
+  fast: number;
+  largePrompt: number;
+  /** The agent's own figure, if it gave one for each reply. */
+  costUsd: number | null;
+}
+
+export const LARGE_PROMPT_TOKENS = 100_000;
+
+/** The columns and the grouping that turn `usage` rows into groups. */
+export const USAGE_GROUP = {
+  columns: `model, fast, input + cacheRead + cacheWrite > ${LARGE_PROMPT_TOKENS} AS largePrompt, sum(input) AS input,
+    sum(output) AS output, sum(cacheRead) AS cacheRead, sum(cacheWrite) AS cacheWrite, sum(cacheWriteLong) AS cacheWriteLong,
+    sum(webSearches) AS webSearches, iif(count(costUsd) = count(*), sum(costUsd), NULL) AS costUsd`,
+  by: "model, fast, largePrompt",
+};
+
+/** The rest of a `Session`, loaded only for the rows on screen. */
+export interface Summary {
+  transcriptPath: string;
+  startedIn?: Place;
+  subagentCount: number;
+  usage: UsageGroup[];
+  linesAdded: number;
+  linesRemoved: number;
+  compactions: number;
+  pullRequest?: PullRequestLink;
+}
+
+/** What the indexer needs to go on with a session. */
+export interface SourceState {
+  facts: Facts;
+  mainCount: number;
+  subagentCount: number;
+  compactions: number;
+  skippedLines: number;
+  cutMessages: number;
+  unknownRecords: Record<string, number>;
+  /** The last row that its format says is inherited. */
+  declaredInheritedUntil?: number;
+  fileCreatedAtMs: number;
+  kept: boolean;
+}

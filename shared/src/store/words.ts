@@ -1,0 +1,100 @@
+/** What counts as a word, for the index and for queries alike. */
+import { stripVTControlCharacters } from "node:util";
+import { LIMITS } from "../base/limits";
+import { sliceWhole } from "../base/text";
+
+/** Colour codes would run into the words after them, and SQLite's drivers end a string at a NUL. */
+export function indexedText(whole: string): string {
+  const text = sliceWhole(whole, 0, LIMITS.messageLength);
+  return (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replaceAll("\0", " ");
+}
+
+/** Longer runs are data, not words. They are indexed by their start, and their message is marked. */
+export const MAX_WORD_LENGTH = 64;
+
+/** Tokens that say something about the message. No word has an underscore, so none can be mistaken for one. */
+export const MARKERS = {
+  user: "_u",
+  thinking: "_t",
+  "tool-input": "_i",
+  "tool-output": "_o",
+  /** Leftoff's own output, recorded in a transcript. */
+  echo: "_e",
+  longWord: "_l",
+} as const;
+
+// Scripts that are written without spaces between words: Thai, Hangul, kana and Han.
+const UNSPACED = String.raw`\u0e01-\u0e4e\u1100-\u11ff\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\u{20000}-\u{323af}`;
+const SPACED_LETTER = String.raw`(?![${UNSPACED}\ufe00-\ufe0f])[\p{L}\p{N}\p{M}]`;
+const RUNS = new RegExp(`[${UNSPACED}]+|(?:${SPACED_LETTER})+`, "gu");
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
+const HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const NOT_ASCII = /[^\0-\x7f]/gu;
+
+// Letters that Unicode does not decompose, as people type them without the key.
+const folded = new Map(Object.entries({ ß: "ss", ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ı: "i", ς: "σ" }));
+
+/** One character beyond ASCII, without case or accent. A letter never folds to anything but letters. */
+export function foldCharacter(character: string): string {
+  let result = folded.get(character);
+  if (result === undefined) {
+    const bare = character
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize("NFC");
+    result =
+      /^[\p{L}\p{N}\p{M}]$/u.test(character) && /^[\p{L}\p{N}\p{M}]*$/u.test(bare)
+        ? (folded.get(bare) ?? bare)
+        : character;
+    folded.set(character, result);
+  }
+  return result;
+}
+
+export function fold(text: string): string {
+  return text.replace(NOT_ASCII, foldCharacter).toLowerCase();
+}
+
+export function isUnspaced(text: string): boolean {
+  return IS_UNSPACED.test(text);
+}
+
+/** Whether the text starts with a character that would continue a word. */
+export function isWordCharacter(text: string): boolean {
+  return IS_SPACED_LETTER.test(text);
+}
+
+/** Runs of letters and digits, with where each starts. */
+export function runsOf(text: string): { run: string; start: number }[] {
+  return Array.from(text.matchAll(RUNS), (match) => ({ run: match[0], start: match.index }));
+}
+
+/** "retryPolicy" gives "retry" and "Policy". */
+export function partsOf(run: string): string[] {
+  return run.length > MAX_WORD_LENGTH ? [run] : run.split(HUMPS);
+}
+
+export function tokenOf(word: string): string {
+  return fold(word.slice(0, MAX_WORD_LENGTH).toWellFormed());
+}
+
+/** Overlapping pairs, which find a word of any length in unspaced text. */
+export function pairsOf(run: string): string[] {
+  const characters = [...fold(run)];
+  return characters.slice(1).map((character, index) => characters[index] + character);
+}
+
+/** "getRetryPolicy" gives get, retry, policy, getretrypolicy and retrypolicy. */
+function tokensOfRun(run: string): string[] {
+  if (isUnspaced(run)) return [...fold(run), ...pairsOf(run)];
+  const parts = partsOf(run);
+  const tails = parts.slice(0, -1).map((_, index) => parts.slice(index).join(""));
+  return [...[...parts, ...tails].map(tokenOf), ...(run.length > MAX_WORD_LENGTH ? [MARKERS.longWord] : [])];
+}
+
+/** Every token of a text, in order. */
+export function tokensOf(text: string): string[] {
+  return runsOf(text).flatMap(({ run }) => tokensOfRun(run));
+}

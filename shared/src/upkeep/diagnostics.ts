@@ -1,0 +1,151 @@
+import fs from "node:fs";
+import { AGENTS, agentById } from "../agents/registry";
+import type { Check, Diagnostics, IndexStatus } from "../api";
+import { configPath } from "../base/config";
+import { LIMITS } from "../base/limits";
+import { findProgram } from "../base/programs";
+import { oneLine, plural, truncate, withCommas } from "../base/text";
+import { bytes } from "../present/amounts";
+import { STATE_TITLES } from "../present/session";
+import { reachOf } from "../store/homes";
+import { indexPath, readMeta } from "../store/index-file";
+import type { SkippedFile } from "../store/indexing/plan";
+import { listKept } from "../store/kept";
+import type { Snapshot } from "../store/reading/snapshot";
+
+const EXAMPLES = 10;
+
+function folderChecks({ homes, index, config, environment }: Snapshot): Check[] {
+  const checks = homes.map((place): Check => {
+    const { agent, home, isDefault } = place;
+    const count =
+      index.value<number>("SELECT count(brief) FROM sessions WHERE agent = ? AND home = ?", agent.id, home) ?? 0;
+    const where = `${agent.name}: ${home}`;
+    const reach = reachOf(place);
+    if (reach === "present") return { level: "ok", text: `${where}, ${plural(count, "session")}` };
+    if (isDefault && count === 0)
+      return { level: "info", text: `${where}, ${reach === "absent" ? "not there" : "empty"}` };
+    return {
+      level: "problem",
+      text: `${where} cannot be reached; ${plural(count, "session")} still listed`,
+      advice: "Plug in its disk, or correct its path in config.json.",
+    };
+  });
+  const advice = `Use one of ${AGENTS.map(({ id }) => id).join(", ")} in ${configPath(environment)}.`;
+  const misnamed = Object.keys(config.agents).filter((id) => !agentById(id));
+  return [
+    ...checks,
+    ...misnamed.map((id): Check => ({ level: "problem", text: `config.json names an unknown agent, "${id}"`, advice })),
+  ];
+}
+
+function readingChecks({ index }: Snapshot, status: IndexStatus): Check[] {
+  const worst = (column: string): { path: string; value: string | number }[] =>
+    index.all(
+      `SELECT transcript ->> 'path' AS path, ${column} AS value FROM sessions JOIN sources USING (key) WHERE value != 0 ORDER BY value DESC LIMIT ${EXAMPLES}`,
+    );
+  const files = [
+    ...(readMeta<SkippedFile[]>(index, "skipped") ?? []),
+    ...worst("failure").map(({ path, value }) => ({ path, cause: String(value) })),
+  ];
+  const unknown = index.all<{ agent: string; name: string; count: number }>(
+    `SELECT agent, kinds.key AS name, sum(kinds.value) AS count FROM sessions JOIN sources USING (key), json_each(state, '$.unknownRecords') kinds
+     GROUP BY agent, name ORDER BY count DESC LIMIT ${EXAMPLES}`,
+  );
+  const problem = (text: string, advice: string): Check => ({ level: "problem", text, advice });
+  return [
+    {
+      level: status.skippedLines + status.skippedFiles ? "info" : "ok",
+      text: `${plural(status.skippedLines, "skipped line")}, ${plural(status.skippedFiles, "skipped file")}`,
+    },
+    ...files
+      .slice(0, EXAMPLES)
+      .map(({ path, cause }) => problem(`${path}: ${cause}`, "Check that it can be read, then run `leftoff index`.")),
+    ...worst("skippedLines").map(({ path, value }) =>
+      problem(
+        `${path}: ${plural(Number(value), "line")} damaged or over ${LIMITS.lineBytes / 2 ** 20} MiB`,
+        "The rest of the session is indexed; nothing needs doing.",
+      ),
+    ),
+    ...worst("state ->> 'cutMessages'").map(({ path, value }) =>
+      problem(
+        `${path}: ${plural(Number(value), "message")} indexed only up to ${withCommas(LIMITS.messageLength)} characters`,
+        "Open the transcript file to see the rest.",
+      ),
+    ),
+    ...unknown.map(({ agent, name, count }): Check => ({
+      level: "info",
+      text: `${agentById(agent)?.name ?? agent}: ${plural(count, "record")} of the unknown type "${name}"`,
+      advice: "They are passed over. If text is missing from a session, update Leftoff.",
+    })),
+  ];
+}
+
+function storageChecks({ environment, config }: Snapshot, status: IndexStatus): Check[] {
+  const sizeOf = (extension: string): number =>
+    fs.statSync(indexPath(environment, extension), { throwIfNoEntry: false })?.size ?? 0;
+  const kept = listKept(environment);
+  const keptBytes = kept.reduce((sum, copy) => sum + copy.storedBytes, 0);
+  return [
+    {
+      level: "ok",
+      text: `Index: ${plural(status.sessions, "session")}, ${bytes(sizeOf("db") + sizeOf("db-wal"))}, in ${environment.dataFolder}`,
+    },
+    {
+      level: "ok",
+      text: `Kept copies: ${plural(kept.length, "session")}, ${bytes(keptBytes)}${config.keep === "off" ? " (keeping is off)" : ""}`,
+    },
+    ...status.notices.map((text): Check => ({ level: "problem", text })),
+  ];
+}
+
+function liveChecks({ live, catalog }: Snapshot): Check[] {
+  const checks = Array.from(live, ([key, { state, pid }]): Check => {
+    const title = truncate(catalog.byKey.get(key)?.title ?? "", 60);
+    return { level: "ok", text: `${STATE_TITLES[state]}: ${title}${pid ? ` (process ${pid})` : ""}` };
+  });
+  return checks.length ? checks : [{ level: "info", text: "None" }];
+}
+
+function programChecks({ environment, config, catalog }: Snapshot): Promise<Check[]> {
+  const check = async (program: string, needed: boolean, advice: string): Promise<Check> => {
+    const found = await findProgram(program, environment);
+    return found
+      ? { level: "ok", text: `${program}: ${found}` }
+      : { level: needed ? "problem" : "info", text: `${program}: not found`, ...(needed && { advice }) };
+  };
+  return Promise.all([
+    check("git", true, "Install git to see branches, changed files and unpushed commits."),
+    check(
+      "gh",
+      config.pullRequestLookups,
+      'Install GitHub CLI to see pull requests, or set "pullRequestLookups": false in config.json.',
+    ),
+    ...AGENTS.flatMap(({ id, name, program }) => {
+      const needed = !config.agents[id]?.resumeCommand && catalog.listings.some(({ agent }) => agent === id);
+      return program
+        ? check(
+            program,
+            needed,
+            `Install ${name} to resume its sessions, or set agents.${id}.resumeCommand in config.json.`,
+          )
+        : [];
+    }),
+  ]);
+}
+
+export async function diagnose(snapshot: Snapshot, status: IndexStatus): Promise<Diagnostics> {
+  const sections = {
+    "Agent folders": folderChecks(snapshot),
+    Reading: readingChecks(snapshot, status),
+    Storage: storageChecks(snapshot, status),
+    "Live sessions": liveChecks(snapshot),
+    Programs: await programChecks(snapshot),
+  };
+  return {
+    sections: Object.entries(sections).map(([title, checks]) => ({
+      title,
+      checks: checks.map((check) => ({ ...check, text: oneLine(check.text) })),
+    })),
+  };
+}
