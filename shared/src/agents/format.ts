@@ -18,7 +18,7 @@ export interface Reading<State, From extends Source = Source> {
   /** Plain data that is carried from record to record and saved in the cursor. Keep it small. */
   state: State;
   source: From;
-  /** A message gets its line, and its text is made well-formed and cut to `LIMITS.messageLength`. */
+  /** A message gets its line, and its text is made well-formed. One past `LIMITS.messageLength` has lost its end. */
   add(entry: Entry): void;
   /**
    * The locator for a text of this record; undefined when it could not be read back quickly. To recall it, the

@@ -1,10 +1,9 @@
-import { LIMITS } from "../base/limits";
-import { sliceWhole } from "../base/text";
 import type { Batch } from "./agent";
 import { digest } from "./digest";
 import type { Entry } from "./entries";
 import type { Format, Reading, Source } from "./format";
 import { type Line, isBlank, isCompressed, openLines, parseLine } from "./lines";
+import { withoutLongStringEnds } from "./long-strings";
 import { type Position, type Snapshot, fingerprintOf, hasOnlyGrown, isUnchanged, snapshotOf } from "./position";
 import { locatorOf } from "./recall";
 
@@ -113,7 +112,7 @@ class Reader<State, From extends Source> {
     const { bytes, terminated } = line;
     const isLong = terminated && bytes !== undefined && bytes.length > WORTH_SKIPPING_BYTES;
     if (isLong && this.format.skips?.(bytes.toString("latin1", 0, HEAD_BYTES))) return true;
-    const record = bytes?.length === 0 ? undefined : parseLine(line);
+    const record = bytes?.length ? parseLine({ bytes: withoutLongStringEnds(bytes) }) : undefined;
     if (!record) {
       if (terminated && !isBlank(line)) this.add({ type: "skipped-line" });
       return terminated;
@@ -139,7 +138,7 @@ class Reader<State, From extends Source> {
 
   private add(entry: Entry, line?: number): void {
     if (entry.type === "message") {
-      entry.text = sliceWhole(entry.text, 0, LIMITS.messageLength).toWellFormed();
+      entry.text = entry.text.toWellFormed();
       entry.line = line;
       this.textLength += entry.text.length;
     }

@@ -1,6 +1,5 @@
 // What the real programs write in situations that the builders can only imitate.
 import { claude as claudeAgent } from "../../../shared/src/agents/claude";
-import { codex as codexAgent } from "../../../shared/src/agents/codex";
 import { codexSession } from "../../support/codex";
 import { Follower, discover, read } from "../../support/reader";
 import { realAgents } from "./harness";

@@ -24,10 +24,12 @@ describe.each(FORMATS)("reading $name", ({ agent, start, folderIn }) => {
   afterEach(() => fs.rmSync(home, { recursive: true }));
 
   describe("awkward files", () => {
-    test("a 22 MB tool result is cut to the limit, kept by the index, and followed by the rest", async () => {
-      const reading = await read(session.bash("cat log", "x ".repeat(11_000_000)).answer("after"));
-      const huge = reading.messages.at(-2);
-      expect([huge.text.length, huge.locator]).toEqual([LIMITS.messageLength, undefined]);
+    test("of a 22 MB tool result, the part within the limit is read exactly, and so is the rest of its record", async () => {
+      const output = 'é語🙂 "q" \\\u0001\n'.repeat(850_000);
+      const reading = await read(session.bash("cat log", output, { failed: true }).answer("after"));
+      const { text, locator, failed } = reading.messages.at(-2);
+      expect(text.startsWith(output.slice(0, LIMITS.messageLength + 1))).toBe(true);
+      expect([text.length < output.length / 2, locator, failed]).toEqual([true, undefined, true]);
       expect(reading.texts()).toEqual(["first", "done", "after"]);
     });
 
