@@ -14,7 +14,6 @@ import { writeBriefing } from "./briefing";
 import { settleFolder } from "./folder";
 import { launcherFor } from "./launcher";
 import { settleCheckout } from "./obstacles";
-import { programFinder } from "./program";
 
 export function notInstalled({ id, name }: Agent, program: string): string {
   return `${name} was not found: there is no "${program}" on the PATH. Install it, or set agents.${id}.resumeCommand in config.json.`;
@@ -34,10 +33,9 @@ export async function continueElsewhere(
   request: OpenRequest,
   problem?: string,
 ): Promise<Question> {
-  const find = programFinder(library.environment);
   const installed: Agent[] = [];
   for (const agent of AGENTS.filter((agent) => agent.start)) {
-    if (!(await launcherFor(library, session, { agent, use: "other", find })).missing) installed.push(agent);
+    if (!(await launcherFor(library, session, { agent, use: "other" })).missing) installed.push(agent);
   }
   const ref = refOf(session);
   const { folder, switchBranch, recreateWorktree } = request;

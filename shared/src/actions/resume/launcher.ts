@@ -2,7 +2,7 @@ import type { Agent, Invocation } from "../../agents/agent";
 import type { Launch, Session } from "../../api";
 import type { Environment } from "../../base/environment";
 import type { Library } from "../../store/library";
-import { programFinder, type ProgramFinder } from "./program";
+import { findAgentProgram } from "./program";
 import { fillTemplate, templateOf } from "./template";
 import { distributionOf, environmentInside, launchInside, toLinuxPath } from "./wsl";
 
@@ -24,19 +24,18 @@ export interface LauncherRequest {
   use: "resume" | "other";
   /** A command that is only shown names the program as the user would. */
   print?: boolean;
-  find?: ProgramFinder;
 }
 
 export async function launcherFor(library: Library, session: Session, request: LauncherRequest): Promise<Launcher> {
   const { environment } = library;
-  const { agent, use, print, find = programFinder(environment) } = request;
+  const { agent, use, print } = request;
   const { home } = library.source(session).transcript;
   const distribution = distributionOf(home, environment);
   const template = templateOf(library, agent, use);
   const program = template?.command ?? agent.program;
   // Printing a plain resume calls nothing, so it need not wait for a login shell.
   const looked = !!program && !distribution && !(print && use === "resume");
-  const found = looked ? await find(program) : null;
+  const found = looked ? await findAgentProgram(library, program) : null;
   const ownEnvironment = distribution ? environmentInside(home, distribution, environment) : environment;
   const homeVariables = agent.id === session.agent ? agent.homeVariables?.(home, ownEnvironment) : undefined;
   const pathFor = (file: string): string => (distribution ? toLinuxPath(file) : file);

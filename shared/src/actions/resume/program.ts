@@ -2,6 +2,7 @@ import os from "node:os";
 import path from "node:path";
 import type { Environment } from "../../base/environment";
 import { findProgram, searchPath } from "../../base/programs";
+import type { Library } from "../../store/library";
 
 const LOGIN_SHELL_TIMEOUT_MS = 4000;
 const MARKER = "leftoff-path";
@@ -13,25 +14,24 @@ export interface FoundProgram {
   environment: Environment;
 }
 
-export type ProgramFinder = (program: string) => Promise<FoundProgram | null>;
+/** A library lasts for one call of the engine, so the login shell is asked at most once in each. */
+const loginEnvironments = new WeakMap<Library, Promise<Environment>>();
 
-/** Launchers have a bare PATH, so the login shell is asked, at most once, before a program is called missing. */
-export function programFinder(environment: Environment): ProgramFinder {
-  let wider: Promise<Environment> | undefined;
-  return async (program) => {
-    let where = environment;
-    let file = await findProgram(program, where);
-    if (!file) {
-      where = await (wider ??= withLoginPath(environment));
-      file = await findProgram(program, where);
-    }
-    if (!file) return null;
-    const { PATH, Path } = environment.variables;
-    const onOwnPath = (PATH ?? Path ?? "")
-      .split(path.delimiter)
-      .some((folder) => path.dirname(file) === path.resolve(folder));
-    return { command: onOwnPath ? program : file, environment: where };
-  };
+function loginEnvironment(library: Library): Promise<Environment> {
+  const asked = loginEnvironments.get(library) ?? withLoginPath(library.environment);
+  loginEnvironments.set(library, asked);
+  return asked;
+}
+
+/** Launchers have a bare PATH, so the login shell is asked before a program is called missing. */
+export async function findAgentProgram(library: Library, program: string): Promise<FoundProgram | null> {
+  const nearby = await findProgram(program, library.environment);
+  const environment = nearby ? library.environment : await loginEnvironment(library);
+  const file = nearby ?? (await findProgram(program, environment));
+  if (!file) return null;
+  const { PATH, Path } = library.environment.variables;
+  const ownFolders = (PATH ?? Path ?? "").split(path.delimiter).map((folder) => path.resolve(folder));
+  return { command: ownFolders.includes(path.dirname(file)) ? program : file, environment };
 }
 
 async function withLoginPath(environment: Environment): Promise<Environment> {
