@@ -25,8 +25,9 @@ function comesFrom(proposal: Proposal, { config, remotes, branches }: Repository
     (published ? config.get(`branch.${branch}.remote`) : undefined);
   const addresses = remote ? [remotes.get(remote) ?? remote] : [...remotes.values()];
   const owners = addresses.flatMap((address) => parseAddress(address)?.owner ?? []);
-  // A repository that was moved to another owner keeps answering at its old address.
-  return owners.includes(proposal.owner) || (!proposal.fromFork && (owners.length === 0 || remotes.size === 1));
+  if (owners.includes(proposal.owner)) return true;
+  // The address may name no owner, or a former one.
+  return !proposal.fromFork && (owners.length === 0 || proposal.head === branches.get(branch)?.head);
 }
 
 /** The open pull request of a branch, else its newest. */

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import type { Blame, BlameRow, Hit, SessionRef } from "../api";
+import type { Blame, BlameRow, Hit, Message, SessionRef } from "../api";
 import { LeftoffError, messageOf } from "../base/errors";
 import { oneLine, plural, truncate } from "../base/text";
 import { blameLine } from "../git/history";
@@ -20,6 +20,8 @@ interface Finding {
 
 const MOST_FILE_BYTES = 32 * 2 ** 20;
 const MOST_EDITS = 500;
+/** Between a prompt and the edit that it led to. */
+const MOST_ANSWERS = 300;
 /** Commit times are whole seconds, and clocks differ. */
 const CLOCK_SLACK_MS = 60_000;
 const TEXT_LENGTH = 200;
@@ -47,7 +49,7 @@ async function readLine(file: string, number: number): Promise<Line> {
 async function writerOf(library: Library, line: Line, edits: FileTouch[]): Promise<FileTouch | undefined> {
   let writer: FileTouch | undefined;
   for (const edit of edits.slice(0, MOST_EDITS)) {
-    const bearing = bearingOn(line, (await messageById(library, edit.session, edit.messageId))?.text ?? "");
+    const bearing = bearingOn(line, edit.path, (await messageById(library, edit.session, edit.messageId))?.text ?? "");
     if (bearing === "wrote") return edit;
     if (bearing === "removed" && writer) break;
     if (bearing === "rewrote") writer = edit;
@@ -101,18 +103,13 @@ function findForFile(library: Library, file: TrackedFile): { findings: Finding[]
 }
 
 /** The request behind a message. After a bare "yes", that is the one before. */
-async function promptFor(library: Library, session: SessionRef, messageId: string): Promise<string | undefined> {
-  const prompt = (await library.exchange(session, messageId, TEXT_LENGTH * 4)).messages[0];
-  if (prompt?.role !== "user") return undefined;
-  const earlier = isGoAhead(prompt.text)
-    ? await library.transcript({ session, around: prompt.id, before: 40, limit: 41, maxLength: TEXT_LENGTH * 4 })
-    : undefined;
-  const upToPrompt = earlier?.messages.slice(
-    0,
-    earlier.messages.findIndex(({ id }) => id === prompt.id),
-  );
-  const request = upToPrompt?.findLast(({ role, text }) => role === "user" && !isGoAhead(text)) ?? prompt;
-  return truncate(oneLine(request.text), TEXT_LENGTH);
+async function promptFor(library: Library, session: SessionRef, message: Message): Promise<string | undefined> {
+  const around = (message.subagentId && (await library.exchange(session, message.id, 1)).messages[0]?.id) || message.id;
+  const page = { around, before: MOST_ANSWERS, limit: MOST_ANSWERS + 1, maxLength: TEXT_LENGTH * 4 };
+  const { messages } = await library.transcript({ session, ...page });
+  const earlier = messages.slice(0, messages.findIndex(({ id }) => id === around) + 1);
+  const prompt = earlier.findLast(({ role, text }) => role === "user" && !isGoAhead(text));
+  return prompt && truncate(oneLine(prompt.text), TEXT_LENGTH);
 }
 
 async function rowOf(
@@ -126,7 +123,7 @@ async function rowOf(
   const { id, role, kind, at, subagent, subagentId, tool, line } = message;
   const text = truncate(oneLine(snippet ?? message.text), TEXT_LENGTH);
   const hit: Hit = { messageId: id, role, kind, snippet: text, ranges: [], at, subagent, subagentId, tool, line };
-  return { ...row, hit, shownAt: at ?? row.shownAt, prompt: await promptFor(library, ref, id) };
+  return { ...row, hit, shownAt: at ?? row.shownAt, prompt: await promptFor(library, ref, message) };
 }
 
 export async function blame(

@@ -28,25 +28,43 @@ export function lineAt(lines: string[], index: number): Line {
   return { text, neighbours: around.filter((line) => line !== undefined) };
 }
 
+const PATCH_HEADER = /^\*\*\* (?:Add|Update|Delete) File: (.+)/;
+
+/** One call can change several files. Each one's part starts with its path, alone or in a patch's header. */
+function partFor(file: string, input: string): { isPatch: boolean; body: string } {
+  const lines = input.split("\n");
+  const top = /^(?:[^\\/]*[\\/]){2}/.exec(file)?.[0] ?? file;
+  const pathIn = (line: string): string | undefined =>
+    PATCH_HEADER.exec(line)?.[1] ?? (line.startsWith(top) ? line : undefined);
+  const start = lines.findIndex((line) => file.endsWith(pathIn(line) ?? "\0"));
+  const end = lines.findIndex((line, index) => start >= 0 && index > start && pathIn(line) !== undefined);
+  const body = lines.slice(Math.max(start, 0) + 1, end < 0 ? undefined : end).join("\n");
+  return {
+    isPatch: PATCH_HEADER.test(lines[start] ?? "") || input.startsWith("*** Begin Patch") || /^(@@|--- )/.test(body),
+    body,
+  };
+}
+
 /** Readers give an edit either as a patch, or as `editText` in agents/tools.ts writes it. */
-function parseEdit(input: string): RecordedEdit {
-  const [written = "", replaced] = input.split("\n\nIn place of:\n");
-  if (replaced !== undefined || !/^(@@|\*\*\* (Add|Update) File: )/m.test(input)) {
+function parseEdit(file: string, input: string): RecordedEdit {
+  const { isPatch, body } = partFor(file, input);
+  if (!isPatch) {
+    const [written = "", replaced] = body.split(/(?:^|\n)\nIn place of:\n/);
     return { written: linesOf(written), replaced: replaced ? linesOf(replaced) : [], seen: linesOf(written) };
   }
   const marked = (marks: string): string[] =>
-    input.split("\n").flatMap((line) => (line && marks.includes(line.charAt(0)) ? [line.slice(1).trim()] : []));
+    body.split("\n").flatMap((line) => (line && marks.includes(line.charAt(0)) ? [line.slice(1).trim()] : []));
   return { written: marked("+"), replaced: marked("-"), seen: marked("+ ") };
 }
 
 /** What an edit's tool input says about a line. */
-export function bearingOn({ text, neighbours }: Line, input: string): Bearing {
-  const { written, replaced, seen } = parseEdit(input);
+export function bearingOn({ text, neighbours }: Line, file: string, input: string): Bearing {
+  const { written, replaced, seen } = parseEdit(file, input);
   if (!text || (neighbours && !neighbours.some((line) => seen.includes(line)))) return "none";
   const count = (lines: string[]): number => lines.filter((line) => line === text).length;
   if (count(written) > count(replaced)) return replaced.length > 0 ? "wrote" : "rewrote";
   if (count(written) < count(replaced)) return "removed";
-  // An edit may replace part of a line. The first line of its text is the file's path.
-  const fragment = written.length === 2 && replaced.length === 1 ? (written[1] ?? "") : "";
+  // An edit may replace part of a line.
+  const fragment = written.length === 1 && replaced.length === 1 ? (written[0] ?? "") : "";
   return fragment.length >= SHORTEST_FRAGMENT && count(written) === 0 && text.includes(fragment) ? "wrote" : "none";
 }

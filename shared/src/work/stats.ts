@@ -70,9 +70,15 @@ function calendar(days: Day[], nowMs: number): Pick<Stats, "thisWeek" | "lastWee
   };
 }
 
-function durations(sessions: Session[]): Pick<Stats, "medianDurationMs" | "longest"> {
+/** A fork begins when it is made, not with the turns that it inherited. */
+function durationOf(library: Library, session: Session): number {
+  const forkedAtMs = (session.parentId && library.source(session).facts.createdAt) || 0;
+  return Math.max(0, Date.parse(session.lastActiveAt) - Math.max(Date.parse(session.startedAt), forkedAtMs));
+}
+
+function durations(library: Library, sessions: Session[]): Pick<Stats, "medianDurationMs" | "longest"> {
   const timed = sessions
-    .map((session) => ({ session, durationMs: Date.parse(session.lastActiveAt) - Date.parse(session.startedAt) }))
+    .map((session) => ({ session, durationMs: durationOf(library, session) }))
     .sort((a, b) => a.durationMs - b.durationMs);
   const middle = [timed[(timed.length - 1) >> 1], timed[timed.length >> 1]];
   return { medianDurationMs: sum(middle, (entry) => entry?.durationMs ?? 0) / 2, longest: timed.at(-1) ?? null };
@@ -130,7 +136,7 @@ export function stats(library: Library, request: StatsRequest): Stats {
         .length,
     },
     ...calendar(everyDay, nowMs),
-    ...durations(sessions),
+    ...durations(library, sessions),
     projects: totalsBy((session) => session.project).sort((a, b) => b.sessions - a.sessions || b.messages - a.messages),
     agents: totalsBy((session) => session.agentName).sort(byCost),
     models: [...models].map(([name, group]) => ({ name, ...spent(group) })).sort(byCost),
