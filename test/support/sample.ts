@@ -8,7 +8,7 @@ import { type Home, folderOf } from "./transcript";
 /**
  * Fills a scratch home with a few weeks of work by both agents, in three real repositories under `<home>/code`.
  * A `gh` in `<home>/bin` knows their pull requests. The session `sessions.signatures` waits for the user for as long
- * as the process `pid` lives, and `sessions.invoicePdf` counts as running for five minutes.
+ * as the process `pid` lives, and `sessions.invoicePdf` counts as running for some minutes.
  */
 export function buildSample(where: Home, { pid = process.pid } = {}) {
   const home = folderOf(where);

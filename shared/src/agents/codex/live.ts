@@ -1,22 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
+import { liveByActivity, stateOf } from "../activity";
 import type { LiveSession, Transcript } from "../agent";
 import type { Facts } from "../entries";
 import { listFolder } from "../folders";
 import { processExists, readProc } from "../processes";
 
-/** A turn that a crash cut short is never closed, so one that has been silent this long is over. */
-const SILENT_TURN_MS = 5 * 60_000;
-
 export async function live(home: string, recent: { transcript: Transcript; facts: Facts }[]): Promise<LiveSession[]> {
   const holders = lockHolders(path.join(home, "thread-writer-locks"));
-  const sessions = new Map([...holders].map(([id, pid]): [string, LiveSession] => [id, { id, state: "idle", pid }]));
-  for (const { transcript, facts } of recent) {
-    const { id, modifiedAtMs } = transcript;
-    const isAlive = holders.has(id) || Date.now() - modifiedAtMs < SILENT_TURN_MS;
-    if (facts.working && isAlive) sessions.set(id, { id, state: "running", pid: holders.get(id) });
-  }
-  return [...sessions.values()];
+  const factsById = new Map(recent.map(({ transcript, facts }) => [transcript.id, facts]));
+  const held = [...holders].map(([id, pid]) => ({ id, pid, state: stateOf(factsById.get(id) ?? {}) }));
+  return [...held, ...(await liveByActivity(home, recent)).filter(({ id }) => !holders.has(id))];
 }
 
 /**
