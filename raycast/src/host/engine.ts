@@ -37,15 +37,15 @@ export async function inOwnProcess<Result>(work: (engine: Engine) => Promise<Res
 }
 
 const CATCH_UP_MS = 3000;
-const POLL_MS = 50;
 
-/** For commands that answer once: gives the indexer a moment, and says whether it is still at work. */
+/** For commands that answer once: brings the index up to date, or leaves the rest to the background after a moment. */
 export async function catchUp(): Promise<{ indexing: boolean }> {
-  const deadlineMs = Date.now() + CATCH_UP_MS;
-  let status = await engine().refresh({ mode: "background" });
-  while (status.indexing && Date.now() < deadlineMs) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    status = await engine().status();
+  const signal = AbortSignal.timeout(CATCH_UP_MS);
+  try {
+    return await inOwnProcess((remote) => remote.refresh({ mode: "if-free" }, { signal }));
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    await engine().refresh({ mode: "background" });
+    return { indexing: true };
   }
-  return status;
 }

@@ -1,6 +1,5 @@
-import { AUTHOR_TITLES, PERIODS, type SearchRequest, SORT_TITLES, SWITCH_TITLES } from "@leftoff/shared";
-import { Action, ActionPanel, Icon } from "@raycast/api";
-import { createDeeplink } from "@raycast/utils";
+import { AUTHOR_TITLES, PERIODS, type Query, type SearchRequest, SORT_TITLES, SWITCH_TITLES } from "@leftoff/shared";
+import { Action, ActionPanel, environment, Icon } from "@raycast/api";
 import type { ReactElement } from "react";
 import { CheckMenu, optionsOf } from "../components/menus";
 import { SHORTCUTS } from "../host/shortcuts";
@@ -20,6 +19,12 @@ export interface SearchControls {
   setText(text: string): void;
   change(options: Partial<SearchOptions>): void;
   setLayout(layout: Layout): void;
+}
+
+/** `createDeeplink` would read the manifest from disk on every keystroke. */
+function deeplinkTo(search: Query): string {
+  const command = `${environment.ownerOrAuthorName}/${environment.extensionName}/search-sessions`;
+  return `${process.env.RAYCAST_SCHEME ?? "raycast"}://extensions/${command}?context=${encodeURIComponent(JSON.stringify(search))}`;
 }
 
 export function SearchActions({ text, options, layout, setText, change, setLayout }: SearchControls): ReactElement {
@@ -95,7 +100,7 @@ export function SearchActions({ text, options, layout, setText, change, setLayou
           title="Save Search as Quicklink"
           quicklink={{
             name: `Sessions: ${words}`,
-            link: createDeeplink({ command: "search-sessions", context: { query: text, ...switches } }),
+            link: deeplinkTo({ query: text, ...switches }),
           }}
         />
       )}

@@ -1,4 +1,10 @@
-import { searchAsYouType, type SearchRequest, type SearchResult, type TypedSearch } from "@leftoff/shared";
+import {
+  type IndexStatus,
+  searchAsYouType,
+  type SearchRequest,
+  type SearchResult,
+  type TypedSearch,
+} from "@leftoff/shared";
 import { useEffect, useRef, useState } from "react";
 import { engine } from "../host/engine";
 import type { IndexState } from "../host/use-index";
@@ -8,6 +14,8 @@ interface Answer {
   request?: SearchRequest;
   result?: SearchResult;
   error?: unknown;
+  /** The index as `result` saw it, so that an empty result is not explained by a later state. */
+  status?: IndexStatus;
 }
 
 export interface Search extends Answer {
@@ -25,7 +33,7 @@ export function useSearch(request: SearchRequest, { status, changes }: IndexStat
   const [answer, setAnswer] = useState<Answer>({});
   const [busy, setBusy] = useState(true);
   const typed = useRef<TypedSearch>(undefined);
-  const searchedRevision = useRef(revision);
+  const searched = useRef(status);
   const key = keyOf(request);
 
   const run = (continuation?: string): void => {
@@ -35,7 +43,9 @@ export function useSearch(request: SearchRequest, { status, changes }: IndexStat
         setBusy(!settled);
         // A true total on screen is not traded for a lower bound of the same search.
         setAnswer((shown) =>
-          settled || !shown.result || keyOf(shown.request) !== keyOf(asked) ? { request: asked, result } : shown,
+          settled || !shown.result || keyOf(shown.request) !== keyOf(asked)
+            ? { request: asked, result, status: searched.current }
+            : shown,
         );
       },
       onError(error, asked) {
@@ -43,7 +53,7 @@ export function useSearch(request: SearchRequest, { status, changes }: IndexStat
         setAnswer({ request: asked, error });
       },
     });
-    searchedRevision.current = revision;
+    searched.current = status;
     setBusy(true);
     typed.current.search({ ...request, continuation });
   };
@@ -53,9 +63,10 @@ export function useSearch(request: SearchRequest, { status, changes }: IndexStat
   // Searching again would throw away what a partial search has found so far.
   const holds = busy || answer.result?.partial || answer.request?.continuation;
   useEffect(() => {
-    if (!holds && searchedRevision.current !== revision) run();
+    if (!holds && searched.current?.revision !== revision) run();
   }, [holds, revision]);
 
   const isLoading = keyOf(answer.request) !== key || (busy && Boolean(answer.result?.partial));
-  return { ...answer, isLoading, retry: () => run(), goOn: () => run(answer.result?.continuation) };
+  const seen = answer.status?.revision === revision ? status : answer.status;
+  return { ...answer, status: seen, isLoading, retry: () => run(), goOn: () => run(answer.result?.continuation) };
 }

@@ -42,7 +42,8 @@ export function SearchView({
   const { status } = index;
   const question = { ...requestOf(text, options), groupBy: layout.groupBy };
   const { offset, limit, after } = usePaging(JSON.stringify(question), PAGE_SIZE);
-  const { request, result, error, isLoading, retry, goOn } = useSearch({ ...question, offset, limit }, index);
+  const search = useSearch({ ...question, offset, limit }, index);
+  const { request, result, error, isLoading, retry, goOn } = search;
   const agents = useAgents();
   const facets = useLoad(() => engine().facets({}), [status?.revision], Boolean(result)).data;
 
@@ -88,7 +89,7 @@ export function SearchView({
           <SearchActions {...controls} />
         </ProblemView>
       ) : (
-        result && <NoResults status={status} agents={agents} controls={controls} />
+        result && <NoResults status={search.status} agents={agents} controls={controls} />
       )}
       {sectionsOf(rows).map((section, place) => (
         <List.Section

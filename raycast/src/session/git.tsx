@@ -95,6 +95,9 @@ export function GitView({ session }: { session: Session }): ReactElement {
     error ? [messageOf(error)] : data?.kind === "unavailable" ? [data.message] : [],
   );
 
+  // The selection stays on the first row to arrive, so that must be the top one.
+  if (!lookups.status.data && !lookups.status.error) return <List navigationTitle="Git State" isLoading />;
+
   const retry = (): void => setRetries(retries + 1);
   const row = (key: string, item: List.Item.Props, ...[first, second]: ReactNode[]): ReactElement => (
     <List.Item

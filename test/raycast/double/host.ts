@@ -1,0 +1,29 @@
+import type * as Api from "@raycast/api";
+import type { ReactNode } from "react";
+
+function fresh() {
+  return {
+    preferences: {} as Record<string, unknown>,
+    applications: [] as Api.Application[],
+    frontmost: undefined as Api.Application | undefined,
+    confirms: true,
+    cache: new Map<string, string>(),
+    pushed: [] as ReactNode[],
+    onNavigate: () => {},
+
+    clipboard: undefined as unknown,
+    toasts: [] as Api.Toast.Options[],
+    huds: [] as string[],
+    alerts: [] as Api.Alert.Options[],
+    /** Paths and addresses, each with the app that was asked for. */
+    opened: [] as { target: string; app?: string }[],
+    launched: [] as Parameters<typeof Api.launchCommand>[0][],
+  };
+}
+
+/** What the Raycast app would hold, and a record of what the extension asked of it. */
+export const host = fresh();
+
+export function resetHost(): void {
+  Object.assign(host, fresh());
+}

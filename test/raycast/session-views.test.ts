@@ -1,0 +1,205 @@
+import fs from "node:fs";
+import path from "node:path";
+import SearchSessions from "../../raycast/src/search-sessions";
+import { claudeSession } from "../support/claude";
+import { stubGh } from "../support/gh";
+import { createRepository } from "../support/git";
+import { daysAgo } from "../support/transcript";
+import { host, raycastAt, show } from "./support";
+
+async function longSession() {
+  const home = raycastAt();
+  const session = claudeSession(home).title("Long one");
+  for (let step = 1; step <= 30; step++) {
+    session.prompt(`Question ${step}.`).thinking(`Pondering ${step}.`).bash("ls", `listing ${step}.`);
+    session.answer(step === 12 ? "The walrus is ![here](https://example.com/x.png)" : `Reply ${step}.`);
+  }
+  await home.elsewhere();
+  return { ...home, session };
+}
+
+async function inRepository() {
+  const home = raycastAt();
+  const gh = stubGh(home);
+  const shop = createRepository(path.join(home.home, "shop")).hostedAt("acme/shop").branch("fix/retry").push();
+  const sha = shop.commit("Back off");
+  shop.write({ "retry.js": "new" }).worktree("other");
+  gh.pullRequests(shop.path, [{ number: 7, branch: "fix/retry", checks: ["SUCCESS", "FAILURE"] }]);
+  const options = { cwd: shop.path, branch: "fix/retry" };
+  claudeSession(home, options)
+    .prompt("Fix the retry")
+    .edit("retry.js")
+    .commit(sha)
+    .pullRequest(7, "acme/shop")
+    .answer("Done.");
+  claudeSession(home, { ...options, at: daysAgo(2) })
+    .prompt("First attempt")
+    .edit("retry.js")
+    .answer("Half done.");
+  await home.elsewhere();
+  return { ...home, shop, sha, gh };
+}
+
+const expectMarkdown = (screen, text) => screen.until(() => expect(screen.markdown).toContain(text));
+
+test("the detail pane shows the recap, the facts and git, and only once it is open", async () => {
+  const { gh } = await inRepository();
+  const screen = show(SearchSessions);
+  await screen.until(() => screen.actions.length > 4);
+  expect(gh.calls()).toEqual([]);
+  await screen.run("Show Details");
+  await screen.until(() =>
+    expect(screen.metadata).toMatchObject({
+      Git: "fix/retry · 1 ahead · 1 changed file",
+      "Pull request": "#7 open, 1 of 2 failing",
+      Folder: "~/shop",
+      Models: "claude-sonnet-4-5",
+      "retry.js": "1 edit",
+    }),
+  );
+  expect(screen.markdown).toContain("**Goal:** Fix the retry");
+  expect(screen.all("Detail")).toHaveLength(1);
+});
+
+test("the detail pane shows a hit between its neighbours, and a missing folder as a quiet line", async () => {
+  await longSession();
+  const screen = show(SearchSessions, { fallbackText: "walrus" });
+  await screen.run("Show Details");
+  await screen.until(() =>
+    expect(screen.markdown).toMatch(/^> You: Question 12\.[^]*The \*\*walrus\*\* is \\![^]*> You: Question 13\.$/),
+  );
+  await screen.until(() => expect(screen.metadata.Git).toMatch(/folder/i));
+});
+
+test("the transcript opens at the hit and pages both ways without losing a message", async () => {
+  await longSession();
+  const screen = show(SearchSessions, { fallbackText: "walrus" });
+  await screen.run("Show Transcript");
+  await expectMarkdown(screen, "Messages 24–43 of 60");
+  expect(screen.markdown.indexOf("**walrus**")).toBeLessThan(screen.markdown.indexOf("Question"));
+  await screen.until(() => screen.actions.some(({ title }) => title === "Fork from This Message"));
+  expect(screen.actions[0].title).toBe("Resume Session");
+
+  for (const [action, range] of [
+    ["Next Page", "44–60"],
+    ["Previous Page", "24–43"],
+    ["Previous Page", "4–23"],
+    ["Previous Page", "1–3"],
+    ["Last Page", "41–60"],
+  ]) {
+    await screen.run(action);
+    await expectMarkdown(screen, `Messages ${range} of 60`);
+  }
+});
+
+test("thinking and tool calls go on and off, keeping the place", async () => {
+  const { session } = await longSession();
+  const screen = show(SearchSessions, { launchContext: { session: session.id.slice(0, 8) } });
+  await expectMarkdown(screen, "Question 21.");
+  expect(screen.markdown).not.toMatch(/Pondering|listing/);
+  await screen.run("Show Thinking");
+  await expectMarkdown(screen, "Pondering 21.");
+  await screen.run("Show Tool Calls");
+  await expectMarkdown(screen, "```\nlisting 21.\n```");
+  await screen.run("Hide Thinking");
+  await screen.until(() => expect(screen.markdown).toMatch(/^(?![^]*Pondering)[^]*listing 21/));
+});
+
+test("long messages expand, and subagents can be read", async () => {
+  const home = raycastAt();
+  const { id } = claudeSession(home)
+    .prompt(`${"word ".repeat(2000)}finale`)
+    .subagent("Explore", "Look around", (subagent) => subagent.answer("Found a zebra."))
+    .answer("Done.");
+  await home.elsewhere();
+  const screen = show(SearchSessions, { launchContext: { session: id } });
+  await expectMarkdown(screen, "of 10,006 characters");
+  await screen.run("Expand Long Messages");
+  await expectMarkdown(screen, "finale");
+  await screen.run("Show Subagent…", "Explore: Look around");
+  await expectMarkdown(screen, "Found a zebra.");
+  await screen.run("Show Main Conversation");
+  await expectMarkdown(screen, "finale");
+});
+
+test("opening the transcript marks the session read", async () => {
+  const { session, elsewhere } = await longSession();
+  const unread = async () => (await elsewhere((engine) => engine.session(session))).unread;
+  session.live("busy");
+  await elsewhere();
+  expect(await unread()).toBe(false);
+  session.exit();
+  await elsewhere();
+  expect(await unread()).toBe(true);
+  const screen = show(SearchSessions);
+  await screen.run("Show Transcript");
+  await screen.until(async () => !(await unread()));
+});
+
+test("a link to an unknown session says so", async () => {
+  await longSession();
+  await expectMarkdown(show(SearchSessions, { launchContext: { session: "zzzz" } }), "zzzz");
+});
+
+test("hits come 20 at a time, newest first, and open the transcript there", async () => {
+  await longSession();
+  const screen = show(SearchSessions, { fallbackText: "listing" });
+  await screen.run("Show All Hits");
+  await screen.until(() => expect([screen.heading, screen.titles.length]).toEqual(["30 hits | newest first", 20]));
+  expect(screen.titles[0]).toBe("listing 30.");
+  screen.scrollDown();
+  await screen.select("listing 3.");
+  await expectMarkdown(screen, "«listing» 3.");
+  await screen.enter();
+  await screen.until(() => expect(screen.markdown).toMatch(/Bash output[^]*«listing» 3\.[^]*Reply 3\./));
+  screen.back();
+  await screen.until(() => screen.titles.length === 30);
+  screen.type("walrus");
+  await screen.until(() => expect(screen.heading).toMatch(/^1 hit/));
+});
+
+test("the git view opens files, and searches for what the session mentions", async () => {
+  const { shop, sha } = await inRepository();
+  host.preferences = { editor: { name: "Zed", path: "/Applications/Zed.app" } };
+  const screen = show(SearchSessions);
+  await screen.run("Show Git State");
+  await screen.until(() =>
+    expect(screen.rows.map(({ section, title }) => `${section}: ${title}`)).toEqual([
+      "Branch: fix/retry · 1 ahead · 1 changed file",
+      "Branch: Work on fix/retry",
+      "Uncommitted: retry.js",
+      "Unpushed: Back off",
+      "Worktrees: fix/retry",
+      "Worktrees: other",
+      "Mentioned in the Session: Pull request #7",
+      `Mentioned in the Session: Commit ${sha.slice(0, 7)}`,
+    ]),
+  );
+  await screen.select("retry.js");
+  await screen.enter();
+  expect(host.opened).toEqual([{ target: shop.file("retry.js"), app: "Zed" }]);
+  await screen.select("Commit ");
+  await screen.enter();
+  await screen.until(() => expect(screen.titles).toEqual(["Fix the retry"]));
+});
+
+test("a git fault is one row with a retry", async () => {
+  const { shop } = await inRepository();
+  fs.renameSync(shop.path, `${shop.path}-away`);
+  const screen = show(SearchSessions);
+  await screen.run("Show Git State");
+  await screen.select("no longer exists");
+  expect(screen.titles.filter((title) => title.includes("no longer exists"))).toHaveLength(1);
+  fs.renameSync(`${shop.path}-away`, shop.path);
+  await screen.run("Try Again");
+  await screen.select("Back off");
+});
+
+test("related sessions name the files they share, and resume", async () => {
+  const { typed } = await inRepository();
+  const screen = show(SearchSessions);
+  await screen.run("Show Related Sessions");
+  await screen.until(() => expect(screen.rows).toMatchObject([{ title: "First attempt", subtitle: "retry.js" }]));
+  await screen.enter();
+  expect(typed()).toHaveLength(1);
+});
