@@ -1,4 +1,5 @@
 // Builds the `leftoff` command into the root's dist/, or into the folder given as the first argument.
+// src/bin.ts says why it comes in these parts.
 import { build } from "esbuild";
 import fs from "node:fs";
 import path from "node:path";
@@ -10,53 +11,69 @@ const outdir = path.resolve(process.argv[2] ?? path.join(root, "dist"));
 const inkStandIns = {
   name: "ink-stand-ins",
   setup(bundler) {
-    bundler.onResolve({ filter: /^(is-in-ci|react-devtools-core)$/ }, ({ path }) => ({ path, namespace: "stand-in" }));
+    bundler.onResolve({ filter: /^(is-in-ci|\.\/devtools\.js)$/ }, ({ path }) => ({ path, namespace: "stand-in" }));
     bundler.onLoad({ filter: /./, namespace: "stand-in" }, () => ({ contents: "export default false" }));
   },
 };
 
-const common = {
-  absWorkingDir: root,
-  outdir,
-  bundle: true,
-  platform: "node",
-  target: "node20.19",
-  minify: true,
-  external: ["@photostructure/sqlite"],
-  define: { "process.env.NODE_ENV": '"production"' },
-  write: false,
+const separateModules = {
+  name: "separate-modules",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/(picker|mcp)\// }, ({ path }) => ({
+      path: `./${path.split("/")[1]}.mjs`,
+      external: true,
+    }));
+  },
 };
 
-const bundles = await Promise.all([
-  build({
-    ...common,
-    entryPoints: { helper: "shared/src/helper.ts" },
-    outExtension: { ".js": ".cjs" },
-    supported: { "dynamic-import": false },
-  }),
-  build({
-    ...common,
-    entryPoints: { leftoff: "cli/src/bin.ts" },
-    outExtension: { ".js": ".mjs" },
-    format: "esm",
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-    plugins: [inkStandIns],
-    // Bundled CommonJS packages require Node's own modules.
-    banner: { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  }),
-]);
+async function bundle(source, name, { define, ...options } = {}) {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: [source],
+    outdir,
+    entryNames: path.parse(name).name,
+    outExtension: { ".js": path.extname(name) },
+    format: name.endsWith(".mjs") ? "esm" : "cjs",
+    supported: { "dynamic-import": name.endsWith(".mjs") },
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    minify: true,
+    external: ["@photostructure/sqlite"],
+    define: { "process.env.NODE_ENV": '"production"', ...define },
+    write: false,
+    ...options,
+  });
+  return outputFiles[0];
+}
 
-// Each file appears whole, and the entry after its chunks, so the command keeps working during a build.
-const isEntry = (file) => file.path === path.join(outdir, "leftoff.mjs");
-const files = bundles.flatMap((bundle) => bundle.outputFiles).sort((a, b) => isEntry(a) - isEntry(b));
-const chunks = path.join(outdir, "chunks");
-fs.mkdirSync(chunks, { recursive: true });
-for (const file of files) {
+// Bundled CommonJS packages require Node's own modules.
+const banner = { js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);' };
+
+const [main, ...others] = await Promise.all([
+  bundle("cli/src/main.ts", "main-[hash].cjs", {
+    // The `open` package looks beside itself for xdg-open, and then uses the system's.
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
+  }),
+  bundle("shared/src/helper.ts", "helper.cjs"),
+  bundle("cli/src/picker/pick.tsx", "picker.mjs", { banner, plugins: [inkStandIns] }),
+  bundle("cli/src/mcp/server.ts", "mcp.mjs", { banner }),
+]);
+const entry = await bundle("cli/src/bin.ts", "leftoff.mjs", {
+  define: { MAIN_SCRIPT: JSON.stringify(path.basename(main.path)) },
+  plugins: [separateModules],
+});
+
+// Each file appears whole, and the entry last, so the command keeps working during a build.
+fs.mkdirSync(outdir, { recursive: true });
+for (const file of [main, ...others, entry]) {
   const draft = path.join(outdir, `.draft-${process.pid}`);
-  fs.writeFileSync(draft, file.contents, { mode: isEntry(file) ? 0o755 : 0o644 });
+  fs.writeFileSync(draft, file.contents, { mode: file === entry ? 0o755 : 0o644 });
   fs.renameSync(draft, file.path);
 }
-for (const name of fs.readdirSync(chunks)) {
-  if (!files.some((file) => file.path === path.join(chunks, name))) fs.rmSync(path.join(chunks, name));
+// Earlier builds' scripts go, and so do code caches, which must not be packed.
+for (const name of fs.readdirSync(outdir)) {
+  if (name.startsWith("main-") && name !== path.basename(main.path))
+    fs.rmSync(path.join(outdir, name), { force: true });
 }

@@ -1,12 +1,13 @@
-import { type EngineOptions, LeftoffError, messageOf } from "@leftoff/shared";
+import { isLeftoffError, messageOf } from "@leftoff/shared";
 import { CommanderError } from "commander";
 import { createProgram } from "./program";
+import type { Runtime } from "./runtime";
 import { EXIT, warn } from "./terminal/output";
 
-export async function main(args: string[], engineOptions: EngineOptions): Promise<void> {
+export async function main(args: string[], runtime: Runtime): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", endOnWriteError);
   try {
-    await createProgram(engineOptions).parseAsync(args, { from: "user" });
+    await createProgram(runtime).parseAsync(args, { from: "user" });
   } catch (error) {
     // Commander has already printed its help, version or complaint.
     if (error instanceof CommanderError && error.exitCode === 0) return;
@@ -16,7 +17,7 @@ export async function main(args: string[], engineOptions: EngineOptions): Promis
 }
 
 function describeError(error: unknown): string {
-  if (error instanceof LeftoffError) return error.message;
+  if (isLeftoffError(error)) return messageOf(error);
   if (process.env.LEFTOFF_DEBUG && error instanceof Error) return error.stack ?? error.message;
   return `${messageOf(error)}\nRun "leftoff doctor" to check the set-up, or set LEFTOFF_DEBUG=1 for a stack trace.`;
 }

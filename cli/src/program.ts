@@ -1,4 +1,3 @@
-import type { EngineOptions } from "@leftoff/shared";
 import type { Command } from "commander";
 import { version } from "../../package.json";
 import { addBlameCommand } from "./commands/blame";
@@ -12,8 +11,10 @@ import { addShowCommand } from "./commands/show";
 import { addStatsCommand } from "./commands/stats";
 import { addUpkeepCommands } from "./commands/upkeep";
 import { addWorkCommand } from "./commands/work";
+import type { Runtime } from "./runtime";
 
-export function createProgram(engineOptions: EngineOptions): Command {
+export function createProgram(runtime: Runtime): Command {
+  const { engineOptions } = runtime;
   const program = new TextCommand("leftoff")
     .description(
       "Find any past conversation with a coding agent and get back into it.\n" +
@@ -21,13 +22,12 @@ export function createProgram(engineOptions: EngineOptions): Command {
     )
     .version(version, "--version", "print the version")
     .helpOption("-h, --help", "show this help")
-    .helpCommand("help [command]", "show a command's options and examples")
     .configureHelp({ subcommandTerm: (command) => command.name() + command.usage().replace(/^(\[options\] ?)?/, " ") })
     .enablePositionalOptions()
     .exitOverride();
 
   program.commandsGroup("Find:");
-  addSearchCommands(program, engineOptions);
+  addSearchCommands(program, runtime);
   addShowCommand(program, engineOptions);
   addBlameCommand(program, engineOptions);
   program.commandsGroup("Get back in:");
@@ -40,9 +40,10 @@ export function createProgram(engineOptions: EngineOptions): Command {
   addMarkCommands(program, engineOptions);
   program.commandsGroup("Housekeeping:");
   addUpkeepCommands(program, engineOptions);
-  addIntegrationCommands(program, engineOptions);
+  addIntegrationCommands(program, runtime);
 
   return program
+    .helpCommand("help [command]", "show a command's options and examples")
     .addHelpText(
       "after",
       examples({

@@ -1,7 +1,7 @@
 export type * from "./api";
 export { configPath } from "./base/config";
 export { environmentOf, expandPath, type Environment } from "./base/environment";
-export { isAbort, LeftoffError, messageOf } from "./base/errors";
+export { isAbort, isLeftoffError, LeftoffError, messageOf } from "./base/errors";
 export { findProgram, runProgram, searchPath } from "./base/programs";
 export { maskSecrets } from "./base/secrets";
 export { commandLine, quote, shellNamed, shellOf, type Shell } from "./base/shell";

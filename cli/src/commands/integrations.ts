@@ -1,11 +1,11 @@
-import type { EngineOptions } from "@leftoff/shared";
 import { Argument, type Command } from "commander";
 import { COMPLETION_SCRIPTS } from "../completions/scripts";
 import { complete } from "../completions/complete";
+import type { Runtime } from "../runtime";
 import { printText, write } from "../terminal/output";
 import { withEngine } from "./with-index";
 
-export function addIntegrationCommands(program: Command, engineOptions: EngineOptions): void {
+export function addIntegrationCommands(program: Command, { engineOptions, loadMcpServer }: Runtime): void {
   program
     .command("completions")
     .description("print the completion script for a shell")
@@ -35,7 +35,7 @@ Set-up:
       "\nSet-up:\n  claude mcp add --scope user leftoff -- leftoff mcp\n  codex mcp add leftoff -- leftoff mcp",
     )
     .action(async () => {
-      const { serveMcp } = await import("../mcp/server");
+      const { serveMcp } = await loadMcpServer();
       await withEngine(engineOptions, (engine) =>
         serveMcp(engine, { cwd: process.cwd(), version: program.version() ?? "" }),
       );

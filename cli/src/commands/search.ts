@@ -1,7 +1,8 @@
 import { dateAndTime, describeCorrection, describeTotal, LeftoffError, PARTIAL_NOTICE, plural } from "@leftoff/shared";
 import { SEARCH_TIPS, SORT_TITLES, withCommas } from "@leftoff/shared";
-import type { EngineOptions, SearchRequest, SearchResult, Sort } from "@leftoff/shared";
+import type { SearchRequest, SearchResult, Sort } from "@leftoff/shared";
 import { type Command, Option } from "commander";
+import type { Runtime } from "../runtime";
 import { clip, indent, paragraphs, render, table, wrap } from "../terminal/line";
 import { isInteractive, outputWidth, printLines, warn } from "../terminal/output";
 import { bold, dim } from "../terminal/style";
@@ -27,7 +28,7 @@ interface SearchOptions extends JsonOption {
   session?: string;
 }
 
-export function addSearchCommands(program: Command, engineOptions: EngineOptions): void {
+export function addSearchCommands(program: Command, { engineOptions, loadPicker }: Runtime): void {
   const run = (words: string[], options: SearchOptions): Promise<void> =>
     withIndex(engineOptions, (context) => {
       const request = requestOf(words, options);
@@ -41,7 +42,7 @@ export function addSearchCommands(program: Command, engineOptions: EngineOptions
     .argument("[query...]")
     .action(async (words: string[], options: SearchOptions) => {
       if (options.json || !isInteractive()) return run(words, options);
-      const { pick } = await import("../picker/pick");
+      const { pick } = await loadPicker();
       await pick(engineOptions, requestOf(words, options));
     });
 

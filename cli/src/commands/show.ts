@@ -91,8 +91,10 @@ async function show({ engine }: Context, session: Session, options: ShowOptions)
     await printLines(overview(details, gitFacts(git), width));
     if (options.last !== 0) await printLines([[], [heading("Conversation")]]);
   }
-  for await (const message of messages)
+  for await (const message of messages) {
     await printLines([[], ...messageLines(message, session.agentName, width, true)]);
+  }
+  if (session.unread && process.stdout.isTTY) await engine.mark({ session, change: { read: true } });
 }
 
 /** The messages are written one at a time: together they can be longer than any string. */

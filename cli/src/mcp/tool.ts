@@ -1,4 +1,12 @@
-import { type Engine, LeftoffError, type MessageKind, type Session, type SessionRef } from "@leftoff/shared";
+import {
+  type Engine,
+  isLeftoffError,
+  LeftoffError,
+  messageOf,
+  type MessageKind,
+  type Session,
+  type SessionRef,
+} from "@leftoff/shared";
 import * as z from "zod";
 import { DEFAULT_MAX_TOKENS } from "./budget";
 
@@ -71,6 +79,6 @@ export function findSession({ engine }: ToolContext, id: string): Promise<Sessio
 /** Adds this server's next step to one of the engine's errors. */
 export function advise(advice: string): (cause: unknown) => never {
   return (cause) => {
-    throw cause instanceof LeftoffError ? new LeftoffError(`${cause.message} ${advice}`, { cause }) : cause;
+    throw isLeftoffError(cause) ? new LeftoffError(`${messageOf(cause)} ${advice}`, { cause }) : cause;
   };
 }

@@ -1,9 +1,10 @@
 import { connectEngine, type EngineOptions, type SearchRequest } from "@leftoff/shared";
 import { render } from "ink";
-import { launch } from "../terminal/launch";
+import { exitCodeOf, launch } from "../terminal/launch";
 import { Picker } from "./picker";
 import { PickerView } from "./view";
 
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 const ERASE_BELOW = "\r\x1b[J";
 
 /** Opens the picker below the prompt, erases it afterwards, and hands the terminal to the chosen agent. */
@@ -19,6 +20,12 @@ export async function pick(engineOptions: EngineOptions, request: SearchRequest)
   const erase = (): void => void process.stdout.write(ERASE_BELOW);
   process.stdout.on("resize", erase);
 
+  const onSignal = (signal: NodeJS.Signals): void => {
+    process.exitCode = exitCodeOf(signal);
+    picker.end();
+  };
+  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
+
   const app = render(<PickerView picker={picker} />, { stdout, patchConsole: false, maxFps: 60 });
   const crash = app.waitUntilExit().then(() => undefined);
   const chosen = await Promise.race([picker.outcome, crash]).finally(() => {
@@ -26,6 +33,7 @@ export async function pick(engineOptions: EngineOptions, request: SearchRequest)
     app.unmount();
     process.stdout.off("resize", erase);
     erase();
+    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
     return engine.close();
   });
   if (chosen) await launch(chosen);

@@ -36,6 +36,7 @@ export class Preview implements Screen {
     private readonly query: Query,
   ) {
     this.reload();
+    if (row.unread) host.engine.mark({ session: row, change: { read: true } }).catch(host.fail);
     readGit(host.engine, row, (git) => {
       this.git = git;
       host.redraw();

@@ -42,7 +42,7 @@ export function PickerView({ picker }: { picker: Picker }): ReactElement {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   useLayoutEffect(() => {
     picker.onChange = redraw;
-    // Ink unmounts on a signal too, so the keyboard is given back however the picker ends.
+    // Ink unmounts on a crash too, so the keyboard is given back however the picker ends.
     return readKeys(picker.press);
   }, [picker]);
   useEffect(() => {

@@ -2,6 +2,11 @@ import { type Effect, environmentOf, LeftoffError, searchPath } from "@leftoff/s
 import { constants } from "node:os";
 import { warn } from "./output";
 
+/** As shells report a death by signal. */
+export function exitCodeOf(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
+
 /** Gives the terminal to the agent until it ends, and takes its exit code. */
 export async function launch({ launch, warning }: Extract<Effect, { kind: "launch" }>): Promise<void> {
   const { execa } = await import("execa");
@@ -15,5 +20,5 @@ export async function launch({ launch, warning }: Extract<Effect, { kind: "launc
       `Cannot start ${launch.command} (${result.code}). Install it, or set the agent's resumeCommand in config.json.`,
     );
   }
-  process.exitCode = result.signal ? 128 + constants.signals[result.signal] : result.exitCode;
+  process.exitCode = result.signal ? exitCodeOf(result.signal) : result.exitCode;
 }

@@ -60,8 +60,16 @@ function badges(session: Session): Line {
   ];
 }
 
-export function hitLine(hit: Hit, agentName: string): Line {
-  return [dim(`${speakerOf(hit, agentName)}: `), ...highlighted(hit.snippet, hit.ranges)];
+/** Where `width` is short, the words that lead up to the match give way to it. */
+export function hitLine(hit: Hit, agentName: string, width = Infinity): Line {
+  const speaker = dim(`${speakerOf(hit, agentName)}: `);
+  const [start = 0, end = 0] = hit.ranges[0] ?? [];
+  const overflows = (from: number): boolean => widthOf([speaker, hit.snippet.slice(from, end)]) + 2 > width;
+  if (width === Infinity || start === 0 || !overflows(0)) return [speaker, ...highlighted(hit.snippet, hit.ranges)];
+  const wordStarts = [...hit.snippet.slice(0, start).matchAll(/ /g)].map((space) => space.index + 1);
+  const from = wordStarts.find((index) => !overflows(index)) ?? start;
+  const ranges = hit.ranges.map(([first, last]): Range => [first - from, last - from]);
+  return [speaker, "…", ...highlighted(hit.snippet.slice(from), ranges)];
 }
 
 /** The columns on the right. As the terminal narrows they go, the least useful first. */
@@ -98,16 +106,16 @@ export function sessionRows(rows: SessionRow[], { width, withIds, selected }: Ro
     // Tags get up to half of the room, so that a long title does not push them out of sight.
     const room = width - widthOf(right) - 4;
     const titleWidth = marks.length > 0 ? Math.max(Math.ceil(room / 2), room - widthOf(marks) - 2) : room;
-    const beneath: Line = [
+    const count = row.hitCount > 1 && width > 60 && dim(plural(row.hitCount, "hit"));
+    const place: Line = [
       "  ",
       withIds && dim(`${ids[index]}  `),
       ...(row.branch ? [...clip([branch(row.branch)], row.hit ? Math.floor(width / 4) : width), "  "] : []),
-      ...(row.hit ? hitLine(row.hit, row.agentName) : []),
     ];
-    const count = row.hitCount > 1 && width > 60 && dim(plural(row.hitCount, "hit"));
+    const hit = row.hit ? hitLine(row.hit, row.agentName, width - widthOf([...place, count, count && "  "])) : [];
     return [
       spread([dot(row), " ", ...clip(title, titleWidth), ...(marks.length > 0 ? ["  ", ...marks] : [])], right, width),
-      spread(beneath, [count], width),
+      spread([...place, ...hit], [count], width),
     ];
   });
 }
@@ -119,9 +127,10 @@ export function sectionStart(rows: SessionRow[], index: number): string | undefi
 }
 
 export function sessionList(rows: SessionRow[], width: number): Line[] {
+  const hasHits = rows.some((row) => row.hit);
   return sessionRows(rows, { width, withIds: true }).flatMap((lines, index) => {
     const section = sectionStart(rows, index);
-    const gap: Line[] = index > 0 && (section || rows[index - 1]?.hit) ? [[]] : [];
+    const gap: Line[] = index > 0 && (section || hasHits) ? [[]] : [];
     return [...gap, ...(section ? [[heading(section)]] : []), ...lines];
   });
 }

@@ -17,7 +17,8 @@ function itemLines(item: WorkItem, id: string, groupTitle: string, width: number
   const facts = workItemFacts(item);
   const band = BAND_TITLES[item.band];
   const place = joined([item.project, item.lastActiveAt && dim(timeAgo(item.lastActiveAt))], "  ");
-  const state = [band !== groupTitle && band, !facts.includes(item.reason) && item.reason, ...facts].filter(Boolean);
+  const repeats = facts.some((fact) => fact.toLowerCase().includes(item.reason.toLowerCase()));
+  const state = [band !== groupTitle && band, !repeats && item.reason, ...facts].filter(Boolean);
   return [
     spread([dot(item.session), " ", bold(item.title)], place, width),
     ...indent([

@@ -16,6 +16,11 @@ export function codeOf(error: unknown): unknown {
   return field(error, "code");
 }
 
+/** Also true of one that another bundle threw. */
+export function isLeftoffError(error: unknown): boolean {
+  return field(error, "name") === "LeftoffError";
+}
+
 export function isAbort(error: unknown): boolean {
   return field(error, "name") === "AbortError";
 }
