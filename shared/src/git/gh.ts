@@ -43,7 +43,7 @@ function interpret({ outcome, exitCode, stdout, stderr }: RunResult): Lookup<unk
   return unavailable("failed", `gh failed: ${complaint(stderr)}`);
 }
 
-export function ghCacheFolder({ dataFolder }: Environment): string {
+function ghCacheFolder({ dataFolder }: Environment): string {
   return path.join(dataFolder, "gh-cache");
 }
 

@@ -12,6 +12,9 @@ const ANSWER_LENGTH = 2000;
 const REQUEST_LENGTH = 280;
 const MOST_FILES = 200;
 
+/** Looking around is not something done. */
+const LOOKS = /^(?:ls|cat|head|tail|pwd|find|grep|rg|wc|nl|tree|sed -n|git (?:status|diff|log|show))\b[^;&>\n]*$/;
+
 /** A typed command is a request when the agent answers it; `/model` and `/clear` get no answer. */
 function requestsIn(messages: Message[]): Message[] {
   return messages.filter(({ role, kind, text }, index) => {
@@ -52,7 +55,7 @@ async function lastActions(library: Library, session: SessionRef): Promise<strin
   const edit = library
     .touches(editedPaths)
     .find((touch) => touch.edited && sessionKey(touch.session) === sessionKey(session));
-  const command = commands.at(-1);
+  const command = commands.findLast(({ text }) => !LOOKS.test(text));
   const edited = edit && `edited ${oneLine(shortPath(edit.path, library.session(session).cwd))}`;
   const ran =
     command && `ran ${truncate(oneLine(command.text.slice(0, 1000)), 100)}${command.failed ? " (failed)" : ""}`;
