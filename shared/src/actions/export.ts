@@ -10,7 +10,7 @@ import { markdownOf } from "./export/markdown";
 import { shown, type Selection } from "./export/messages";
 import { noteNames, notesFolderOf } from "./export/note-place";
 
-/** For text that is returned whole. Notes and streamed text are written a page at a time, and have no limit. */
+/** For text that is returned whole. Notes and streamed text are written piece by piece, and have no limit. */
 const TEXT_LENGTH = 10_000_000;
 
 /** With `onProgress`, the text is handed over piece by piece and not returned. */

@@ -1,9 +1,10 @@
-import type { Session, SessionDetails, SessionRef } from "../api";
+import type { Session, SessionRef } from "../api";
 import { commandLine, quote, shellOf } from "../base/shell";
 import type { Library } from "../store/library";
 import { sessionDetails } from "../work/details";
+import { isGoAhead } from "../work/messages";
 import * as git from "../work/session-git";
-import { renderNote } from "./handover/note";
+import { renderNote, type Ending } from "./handover/note";
 import { isFolder, localFolder } from "./resume/folder";
 import { launcherFor } from "./resume/launcher";
 
@@ -24,18 +25,26 @@ async function directCommand(library: Library, session: Session): Promise<string
   const { environment } = library;
   const cwd = localFolder(library, session, session.cwd);
   if (session.kept || !isFolder(cwd)) return undefined;
-  const invocation = await agent.resume?.({ transcript, facts, cwd, title: session.title, environment });
-  if (!invocation || "refused" in invocation) return undefined;
   const launcher = await launcherFor(library, session, { agent, use: "resume", print: true });
+  const target = { transcript, facts, cwd: launcher.pathFor(cwd), title: session.title, environment };
+  const invocation = await agent.resume?.(target);
+  if (!invocation || "refused" in invocation) return undefined;
   return commandLine(launcher.launch(invocation, cwd), shellOf(environment));
 }
 
-/** The recap holds only the start of a long answer, and what comes next is said at its end. */
-async function detailsOf(library: Library, session: Session): Promise<SessionDetails> {
-  const details = await sessionDetails(library, session);
-  const { messages } = await library.transcript({ session, offset: -10, kinds: ["text"], maxLength: 50_000 });
-  const lastAnswer = messages.findLast(({ role }) => role === "agent")?.text ?? details.recap.lastAnswer;
-  return { ...details, recap: { ...details.recap, lastAnswer } };
+/** More of the conversation's end than the recap holds: what comes next is said at the end of a long answer. */
+async function endingOf(library: Library, session: Session): Promise<Ending> {
+  const { messages } = await library.transcript({
+    session,
+    offset: -200,
+    limit: 200,
+    kinds: ["text"],
+    maxLength: 20_000,
+  });
+  return {
+    requests: messages.filter(({ role, text }) => role === "user" && !isGoAhead(text)).map(({ text }) => text),
+    answer: messages.findLast(({ role }) => role === "agent")?.text,
+  };
 }
 
 export async function handoverNote(
@@ -43,19 +52,21 @@ export async function handoverNote(
   request: { session: SessionRef; query?: string },
 ): Promise<string> {
   const session = library.session(request.session);
-  const [status, unpushed, worktrees, pullRequest, command, details] = await Promise.all([
+  const [status, unpushed, worktrees, pullRequest, command, details, ending] = await Promise.all([
     inTime(git.gitStatus(library, request)),
     inTime(git.unpushedCommits(library, request)),
     inTime(git.worktrees(library, request)),
     inTime(git.pullRequest(library, request)),
     inTime(directCommand(library, session)),
-    inTime(detailsOf(library, session)),
+    inTime(sessionDetails(library, session)),
+    inTime(endingOf(library, session)),
   ]);
   const verb = library.source(session).agent.resume ? "resume" : "continue";
   const resumeCommand = command ?? `leftoff ${verb} ${quote(session.id, shellOf(library.environment))}`;
   return renderNote({
     session,
     details,
+    ending,
     resumeCommand,
     query: request.query,
     status,

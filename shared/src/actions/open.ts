@@ -37,7 +37,10 @@ export function openSessionFolder(library: Library, ref: SessionRef): Effect {
 
 export function openTranscriptFile(library: Library, ref: SessionRef): Effect {
   const { transcriptPath: path, kept, agentName } = library.session(ref);
-  if (!kept && fs.existsSync(path)) return { kind: "open-path", path, isFolder: isFolder(path) };
+  if (!kept && fs.existsSync(path)) {
+    library.mark(ref, { read: true });
+    return { kind: "open-path", path, isFolder: isFolder(path) };
+  }
   throw new LeftoffError(
     kept
       ? `${agentName} has deleted this transcript. Resume the session to put it back.`

@@ -16,9 +16,9 @@ export interface ModelRequest {
 
 export type Reply = { text: string } | { read: string } | { tool: string; input: object };
 
-/** Reads the first Markdown file that the prompt names by its path, as a model would. Then it answers. */
+/** Reads the file that a first prompt of Leftoff's points to, as a model would. Then it answers. */
 export function usualReply({ prompt, toolResults }: ModelRequest, turn: number): Reply {
-  const file = /Read [\w -]*?(\/[^"\\]+?\.md)/.exec(prompt)?.[1];
+  const file = /(?:Read all of|from Leftoff:) (\/[^"\\]+?\.md)/.exec(prompt)?.[1];
   return file && !toolResults ? { read: file } : { text: `Stub answer number ${turn}.` };
 }
 

@@ -18,7 +18,7 @@ export function openTerminal(socket: string, env, launch) {
   const name = `terminal-${++opened}`;
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-S", socket, "-f", "/dev/null", ...args], { env, encoding: "utf8", stdio: "pipe" });
-  const line = `${commandLine(launch, "posix")}; echo "[ended with $?]"; read -r _`;
+  const line = `trap : INT; ${commandLine(launch, "posix")}; echo "[ended with $?]"; read -r _`;
   tmux("new-session", "-d", "-s", name, "-x", "160", "-y", "50", "/bin/sh", "-c", line);
 
   const screen = () => tmux("capture-pane", "-p", "-J", "-S", "-200", "-t", `=${name}:`);

@@ -24,11 +24,13 @@ test("the note lets someone carry on without the transcript", async () => {
     .edit("src/retry.js")
     .edit("src/retry.js")
     .answer("Added.");
+  session.prompt("Use full jitter").answer("Done.").prompt("ok").commit("abc1234");
   session.prompt("Now test it").todos({ "Write the test": true, "Cap the delay": false });
   session
     .bash("npm run lint", "", { failed: true })
     .bash("npm run lint")
     .bash("npm test", "", { failed: true })
+    .bash("ls src")
     .answer("One test still fails.");
 
   const note = await (await here.engine()).handover({ session: session.ref, query: "jitter" });
@@ -40,11 +42,11 @@ test("the note lets someone carry on without the transcript", async () => {
     "**Last active:**",
     "82% (164k of 200k",
     "**Goal:** Make webhooks retry",
-    "**Latest request:** Now test it",
+    "**Recent requests:**\n  - Use full jitter\n- **Latest request:** Now test it",
     "**Still to do:**\n  - Cap the delay\n",
     "> One test still fails.",
     "- `docs/jitter.md` (read, matches the search)\n- `src/retry.js` (2 edits)\n\n",
-    "## Recent commands\n\n- `npm run lint`\n- `npm test` **failed**",
+    'work"`\n- `npm run lint`\n- `npm test` **failed**\n\nCommits made, newest first: `abc1234`',
     "`README.md` (modified)",
     `\`${sha.slice(0, 7)}\` Back off between tries`,
     "#12 open, 1 of 2 failing",
@@ -89,9 +91,12 @@ test("a part that is not ready in time reads as not available, and the rest is t
   here.project.hostedAt("acme/app").branch("fix/retry");
   stubGh(here).delay(7000);
   const { ref } = talk(here.claude({ branch: "fix/retry" }));
-  const note = await (await here.engine()).handover({ session: ref });
+  const engine = await here.engine();
+  const note = await engine.handover({ session: ref });
   expect(note).toContain("**Pull request:** not available\n");
   expect(note).toContain("**Status:** fix/retry");
+  // Joins the lookup that is still under way, so that gh does not outlive the test.
+  await engine.pullRequest({ session: ref });
 });
 
 test("a folder that is gone is one line, and the note points to the command that repairs it", async () => {

@@ -31,7 +31,7 @@ test("resumes inside the distribution, with Linux paths and every argument intac
   const command = stub("agent", 'printf "%s\\n" "$CLAUDE_CONFIG_DIR" "$@"');
   const launch = {
     command,
-    args: ["--resume", "it's $(id)"],
+    args: ["--resume", "it's $(id)", `${HOME}\\a.jsonl`],
     cwd: wsl.toWindowsPath("/home/dev/app", ubuntu),
     env: { CLAUDE_CONFIG_DIR: `${HOME} two` },
   };
@@ -47,6 +47,6 @@ test("resumes inside the distribution, with Linux paths and every argument intac
     "-lic",
   ]);
   expect(execFileSync("bash", ["-c", inside.args.at(-1)], { env, encoding: "utf8" })).toBe(
-    "/home/dev/.claude two\n--resume\nit's $(id)\n",
+    "/home/dev/.claude two\n--resume\nit's $(id)\n/home/dev/.claude/a.jsonl\n",
   );
 });

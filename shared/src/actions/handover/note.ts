@@ -1,55 +1,30 @@
-import type { Lookup, Recap, Session, SessionDetails, SessionGitParts } from "../../api";
+import type { Recap, Session, SessionDetails } from "../../api";
 import { maskSecrets } from "../../base/secrets";
-import { oneLine, plural, sliceWhole, truncate } from "../../base/text";
-import { describePullRequest, describeStatus } from "../../present/git";
-import { codeBlock, inlineCode, safeMarkdown } from "../../present/markdown";
+import { NOTE_SIGNATURE } from "../../base/signature";
+import { oneLine, plural, sliceWhole } from "../../base/text";
+import { codeBlock, safeMarkdown } from "../../present/markdown";
 import { describeContext, shortPath } from "../../present/session";
 import { dateAndTime, shortDate } from "../../present/time";
+import { gitLines, type GitParts } from "./git-lines";
+import { bullets, code, fact, firstFew, NOT_AVAILABLE, prose, section, type Line } from "./lines";
+
+/** The latest prompts that ask for something, oldest first, and the last answer. */
+export interface Ending {
+  requests: string[];
+  answer?: string;
+}
 
 /** Undefined where a part was not ready in time. */
-export type NoteParts = {
+export interface NoteParts extends GitParts {
   session: Session;
   details: SessionDetails | undefined;
+  ending: Ending | undefined;
   resumeCommand: string;
   query?: string;
-} & { [Part in keyof SessionGitParts]: Lookup<SessionGitParts[Part]> | undefined };
+}
 
-type Line = string | false | null | undefined;
-
-const NOT_AVAILABLE = "not available";
+const ONLY_LOOKS = /^(ls|cat|head|tail|find|grep|rg|tree|pwd|wc|sed -n|git (status|diff|log|show))\b/;
 const ANSWER_LENGTH = 1200;
-
-/** Text is masked before it is cut, since half a secret is no longer recognised. */
-function brief(text: string, maxLength: number): string {
-  return truncate(oneLine(maskSecrets(sliceWhole(text, 0, maxLength * 20))), maxLength);
-}
-
-function prose(text: string, maxLength = 120): string {
-  // The dash keeps a leading fence from opening a block.
-  return safeMarkdown(`- ${brief(text, maxLength)}`).slice(2);
-}
-
-function code(text: string, maxLength = 200): string {
-  return inlineCode(brief(text, maxLength));
-}
-
-function fact(label: string, value: Line): Line {
-  return value && `- **${label}:** ${value}`;
-}
-
-function section(title: string, lines: Line[]): Line {
-  const body = lines.filter(Boolean).join("\n");
-  return body && `## ${title}\n\n${body}`;
-}
-
-function firstFew<Item>(items: Item[], count: number, show: (item: Item) => string, total = items.length): string[] {
-  const shown = items.slice(0, count).map(show);
-  return total > shown.length ? [...shown, `and ${total - shown.length} more`] : shown;
-}
-
-function bullets(lines: string[], indent = ""): string {
-  return lines.map((line) => `${indent}- ${line}`).join("\n");
-}
 
 function heading(session: Session): string {
   const { title, agentName, id, cwd, branch, lastActiveAt, context, compactions, live, kept } = session;
@@ -63,13 +38,23 @@ function heading(session: Session): string {
   return `# Hand-over: ${prose(title)}\n\n${facts.filter(Boolean).join("\n")}`;
 }
 
-function recapLines({ goal, latestRequest, lastDone, lastAnswer, openTodos }: Recap): Line[] {
-  const repeatsAnswer = lastDone && oneLine(lastAnswer ?? "").startsWith(oneLine(lastDone).replace(/…$/, ""));
+function startsLike(text: string | null, summary: string | null): boolean {
+  return !!text && !!summary && oneLine(text).startsWith(oneLine(summary).replace(/…$/, ""));
+}
+
+function recapLines({ goal, latestRequest, lastDone, lastAnswer, openTodos }: Recap, requests: string[] = []): Line[] {
+  // A long session has often left its first goal behind.
+  const between = requests.filter((text) => !startsLike(text, goal) && !startsLike(text, latestRequest)).slice(-3);
   const todos = firstFew(openTodos, 8, (todo) => prose(todo.text));
   return [
     fact("Goal", goal && prose(goal, 500)),
+    between.length > 0 &&
+      `- **Recent requests:**\n${bullets(
+        between.map((text) => prose(text, 140)),
+        "  ",
+      )}`,
     fact("Latest request", latestRequest !== goal && latestRequest && prose(latestRequest, 400)),
-    fact("Last done", !repeatsAnswer && lastDone && prose(lastDone, 200)),
+    fact("Last done", !startsLike(lastAnswer, lastDone) && lastDone && prose(lastDone, 200)),
     todos.length > 0 && `- **Still to do:**\n${bullets(todos, "  ")}`,
   ];
 }
@@ -105,52 +90,18 @@ function fileLines({ files, session }: SessionDetails, query = ""): Line[] {
   return [named.length > 0 && `None edited. Read: ${firstFew(named, 5, ({ name }) => code(name)).join(", ")}`];
 }
 
-/** The last run of each command, which is the one that says how it stands. */
-function commandLines({ commands }: SessionDetails): string {
+/** The last run of each command, which is the one that says how it stands. Those that only look are shown when there are no others. */
+function commandLines({ commands, commits }: SessionDetails): Line[] {
   const lastRuns = commands
     .slice(-50)
     .filter(({ text }, index, recent) => recent.findLastIndex((run) => run.text === text) === index);
-  return bullets(lastRuns.slice(-6).map(({ text, failed }) => `${code(text, 110)}${failed ? " **failed**" : ""}`));
-}
-
-function gitLines({ session, status, unpushed, worktrees, pullRequest }: NoteParts): Line[] {
-  const part = <Value>(label: string, lookup: Lookup<Value> | undefined, show: (value: Value) => Line): Line =>
-    fact(
-      label,
-      !lookup
-        ? NOT_AVAILABLE
-        : lookup.kind === "ready"
-          ? show(lookup.value)
-          : `${NOT_AVAILABLE}. ${prose(lookup.message, 300)}`,
-    );
-  const linked = session.pullRequest && prose(session.pullRequest.url, 300);
-  const pull =
-    pullRequest?.kind === "ready" && pullRequest.value
-      ? fact(
-          "Pull request",
-          `${describePullRequest(pullRequest.value)}: ${prose(pullRequest.value.title)}, ${prose(pullRequest.value.url, 300)}`,
-        )
-      : linked
-        ? fact("Pull request", `${linked} (its state is ${NOT_AVAILABLE})`)
-        : undefined;
-  if (status?.kind === "unavailable" && status.reason !== "timeout") return [`- ${prose(status.message, 300)}`, pull];
+  const telling = lastRuns.filter(({ text, failed }) => failed || !ONLY_LOOKS.test(text) || /&&|[;>]/.test(text));
+  const show = ({ text, failed }: (typeof commands)[number]): string =>
+    `${code(text.trim().replace(/\n\n.*/s, " …"), 110)}${failed ? " **failed**" : ""}`;
+  const made = firstFew(commits.toReversed(), 5, (sha) => code(sha.slice(0, 7))).join(", ");
   return [
-    part("Status", status, (value) => prose(describeStatus(value), 300)),
-    status?.kind === "ready" &&
-      fact(
-        "Uncommitted",
-        firstFew(status.value.changedFiles, 8, (file) => `${code(file.path)} (${file.change})`).join(", "),
-      ),
-    part("Unpushed", unpushed, ({ commits, total }) =>
-      firstFew(commits, 4, ({ sha, subject }) => `${code(sha.slice(0, 7))} ${prose(subject, 72)}`, total).join("; "),
-    ),
-    pull ?? part("Pull request", pullRequest, () => "none"),
-    part("Worktrees", worktrees, (all) => {
-      const ownFirst = [...all].sort((a, b) => Number(b.current) - Number(a.current));
-      const show = ({ path, branch, current }: (typeof all)[number]): string =>
-        `${code(path)} (${prose(branch ?? "detached")}${current ? ", this session's" : ""})`;
-      return all.length > 1 && firstFew(ownFirst, 4, show).join(", ");
-    }),
+    bullets((telling.length > 0 ? telling : lastRuns).slice(-6).map(show)),
+    made && `\nCommits made, newest first: ${made}`,
   ];
 }
 
@@ -172,20 +123,21 @@ function relatedLines({ parent, forks, related }: SessionDetails): string {
 
 /** About a page of Markdown, with secrets masked. A section with nothing to say is left out. */
 export function renderNote(parts: NoteParts): string {
-  const { session, details, resumeCommand, query } = parts;
-  const answer = details?.recap.lastAnswer;
+  const { session, details, ending, resumeCommand, query } = parts;
+  const answer = ending?.answer ?? details?.recap.lastAnswer;
   const sections = [
     heading(session),
     section(
       "Where it stands",
-      details ? recapLines(details.recap) : [`The recap, files and commands are ${NOT_AVAILABLE}.`],
+      details ? recapLines(details.recap, ending?.requests) : [`The recap, files and commands are ${NOT_AVAILABLE}.`],
     ),
     section("Last answer", [answer && quotedAnswer(answer)]),
     details && section("Files", fileLines(details, query)),
-    details && section("Recent commands", [commandLines(details)]),
-    section("Git now", gitLines(parts)),
+    details && section("Recent commands", commandLines(details)),
+    section("Git now", gitLines(session, parts)),
     details && section("Related sessions", [relatedLines(details)]),
     section("To resume", [codeBlock(maskSecrets(resumeCommand), "sh")]),
+    `_${NOTE_SIGNATURE}_`,
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

@@ -5,6 +5,7 @@ import { AGENTS } from "../../agents/registry";
 import type { Effect, Session } from "../../api";
 import { LeftoffError } from "../../base/errors";
 import { maskSecrets } from "../../base/secrets";
+import { NOTE_SIGNATURE } from "../../base/signature";
 import { oneLine, truncate } from "../../base/text";
 import type { Library } from "../../store/library";
 import { ask, choice, isQuestion, refOf, type OpenRequest, type Question } from "../choices";
@@ -94,9 +95,9 @@ export async function continueIn(
   );
   const prompt =
     `Continue ${quotedTitle(session)} from an earlier ${session.agentName} session. ` +
-    `Read the hand-over note at ${notePath} first. The whole conversation is in ${transcriptPath} if you need more. ` +
+    `${NOTE_SIGNATURE}: ${notePath} (read it first). The whole conversation is in ${transcriptPath} if you need more. ` +
     `Then say where the work stands and carry on.`;
-  if (!request.print && session.unread) library.mark(session, { read: true });
+  if (!request.print) library.mark(session, { read: true });
   const launch = launcher.launch(agent.start(prompt, launcher.pathFor(folder)), place.cwd);
   return {
     kind: "launch",

@@ -20,12 +20,12 @@ export async function resume(library: Library, request: OpenRequest): Promise<Ef
   const opening = { session, request, launcher };
   const target = await settleTarget(library, opening);
   if (isQuestion(target)) return target;
-  const invocation = await agent.resume(target);
+  const invocation = await agent.resume({ ...target, cwd: launcher.pathFor(target.cwd) });
   if ("refused" in invocation) return continueElsewhere(library, session, request, invocation.refused);
   const checkout = await settleCheckout(library, opening, target.cwd);
   if (isQuestion(checkout)) return checkout;
 
-  if (!print && session.unread) library.mark(session, { read: true });
+  if (!print) library.mark(session, { read: true });
   const launch = launcher.launch(invocation, target.cwd);
   // A panel looks only in the default home and under the session's own folder, and opens a blank chat otherwise.
   const fitsPanel = target.cwd === target.facts.cwd && Object.keys(launch.env).length === 0 && !launcher.remote;

@@ -39,7 +39,8 @@ export function environmentInside(home: string, distribution: Distribution, envi
 /** The same launch, run inside the distribution by a login shell, which knows where the agent is installed. */
 export function launchInside(launch: Launch, { name }: Distribution, { userHome }: Environment): Launch {
   const variables = Object.entries(launch.env).map(([key, value]) => `${key}=${quote(toLinuxPath(value), "posix")}`);
-  const line = [...variables, ...[launch.command, ...launch.args].map((word) => quote(word, "posix"))].join(" ");
+  const words = [launch.command, ...launch.args.map((word) => (SHARE.test(word) ? toLinuxPath(word) : word))];
+  const line = [...variables, ...words.map((word) => quote(word, "posix"))].join(" ");
   const args = ["--distribution", name, "--cd", toLinuxPath(launch.cwd), "--exec", "bash", "-lic", line];
   return { command: "wsl.exe", args, cwd: userHome, env: {} };
 }

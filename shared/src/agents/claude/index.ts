@@ -45,6 +45,15 @@ function filesOf({ path: main, home, detail: { folder, subagents = [] } }: Trans
 /** A file's name can be anything, and Claude Code would take it for an option or a title. */
 const isUsableId = (id: string): boolean => /^\w[\w-]*$/.test(id);
 
+/** `--add-dir` would grant more, and 2.1.358 stops to ask about it. A rule's absolute path starts with "//", as in "//c/Users". */
+function readRule(folder: string): string {
+  const posix = folder.replace(
+    /^([a-z]):(.*)$/is,
+    (_, drive: string, rest: string) => `/${drive.toLowerCase()}${rest.replaceAll("\\", "/")}`,
+  );
+  return `Read(/${posix}/**)`;
+}
+
 export const claude: Agent<Detail> = {
   id: "claude",
   name: "Claude Code",
@@ -73,7 +82,10 @@ export const claude: Agent<Detail> = {
     if (point?.nextPromptId) return { command: "claude", args: ["--resume", await writeFork(target, point)] };
     return isUsableId(id) ? { command: "claude", args: ["--resume", id, "--fork-session"] } : undefined;
   },
-  start: (prompt, readableFolder) => ({ command: "claude", args: ["--add-dir", readableFolder, "--", prompt] }),
+  start: (prompt, readableFolder) => ({
+    command: "claude",
+    args: ["--allowedTools", readRule(readableFolder), "--", prompt],
+  }),
   panel: (id) => ({
     extensionId: "anthropic.claude-code",
     uriPath: `anthropic.claude-code/open?session=${encodeURIComponent(id)}`,

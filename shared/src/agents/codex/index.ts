@@ -1,7 +1,7 @@
 import { LeftoffError } from "../../base/errors";
 import { runProgram } from "../../base/programs";
 import { oneLine } from "../../base/text";
-import type { Agent, Transcript } from "../agent";
+import type { Agent, Invocation, Target, Transcript } from "../agent";
 import { homeNamedBy } from "../homes";
 import { asNumber } from "../json";
 import { divergentCopies } from "../position";
@@ -38,6 +38,11 @@ function obstacleTo({ id, detail }: Transcript<Detail>): string | undefined {
   return /^\w[\w-]*$/.test(id) ? undefined : "Its file is not named after a session id, so Codex cannot find it.";
 }
 
+/** Started in another folder, Codex 0.177 asks which to use and suggests the old one, even when that is gone. */
+function opening(verb: "resume" | "fork", id: string, { cwd, facts }: Target): Invocation {
+  return { command: "codex", args: [verb, id, ...(cwd === facts.cwd ? [] : ["--cd", "."])] };
+}
+
 export const codex: Agent<Detail> = {
   id: "codex",
   name: "Codex",
@@ -60,16 +65,16 @@ export const codex: Agent<Detail> = {
     ),
   live,
 
-  async resume({ transcript }) {
-    const refused = obstacleTo(transcript);
-    return refused ? { refused } : { command: "codex", args: ["resume", transcript.id] };
+  async resume(target) {
+    const refused = obstacleTo(target.transcript);
+    return refused ? { refused } : opening("resume", target.transcript.id, target);
   },
   async fork(target, point) {
     if (obstacleTo(target.transcript)) return undefined;
-    if (!point?.nextPromptId) return { command: "codex", args: ["fork", target.transcript.id] };
+    if (!point?.nextPromptId) return opening("fork", target.transcript.id, target);
     // Turns have no ids before 0.130.
     const id = point.turn && (await forkThrough(target, point.turn));
-    return id ? { command: "codex", args: ["resume", id] } : undefined;
+    return id ? opening("resume", id, target) : undefined;
   },
   // Its sandbox can read any folder.
   start: (prompt) => ({ command: "codex", args: ["--", prompt] }),

@@ -1,11 +1,11 @@
 import type { MessageEntry } from "../../agents/entries";
 import { NOTE_SIGNATURE } from "../../base/signature";
 
-const RUNS_LEFTOFF = /(^|[\s;&|(/])leftoff(\.mjs)?\s+\S/;
+const RUNS_LEFTOFF = /(^|[\s;&|(/])leftoff(\.mjs)?\s+\S|leftoff[\\/]+handovers[\\/]/;
 
 /**
- * Whether a message is Leftoff's own output come back: a call of the command or the MCP server, what that call
- * returned, or a pasted hand-over note. It repeats other sessions' words, and must not outrank them.
+ * Whether a message is Leftoff's own output come back: a call of the command or the MCP server, a read of a
+ * hand-over file, what that returned, or a pasted note. It repeats other sessions' words, and must not outrank them.
  * `awaited` holds one entry for each such call whose output is still to come.
  */
 export function isEcho(message: MessageEntry, awaited: Set<string>): boolean {
