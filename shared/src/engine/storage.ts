@@ -25,7 +25,7 @@ export interface Opened {
 }
 
 function identityOf(file: string): string {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  const stats = fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
   return `${stats?.ino}.${stats?.birthtimeMs}`;
 }
 

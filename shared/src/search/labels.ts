@@ -69,7 +69,7 @@ export async function matchLabels(matcher: Matcher, listings: Listing[], clock: 
   return matches;
 }
 
-function vocabularyOf(snapshot: Snapshot): SearchableMap<number> {
+export function labelVocabulary(snapshot: Snapshot): SearchableMap<number> {
   return vocabularies.get(snapshot, "", () => {
     const text = snapshot.catalog.listings
       .map(labelsOf)
@@ -88,7 +88,7 @@ export function matchWithTypos(
   term: Term,
   listings: Listing[],
 ): { keys: Set<number>; terms: Term[] } {
-  const spellings = term.word && term.decided ? closeSpellings(term.word.token, () => vocabularyOf(snapshot)) : [];
+  const spellings = term.word && term.decided ? closeSpellings(term.word.token, () => labelVocabulary(snapshot)) : [];
   const terms = spellings.map((word) => wordTerm(word, false));
   const isClose = ({ name, place }: Labels): boolean =>
     terms.some((other) => holds(other, name) || holds(other, place));

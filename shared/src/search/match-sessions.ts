@@ -45,6 +45,11 @@ export class SessionMatcher {
     const { snapshot, query, hunt, clock } = this;
     for (const listing of directMatches(snapshot, query.text, this.listings)) this.add(listing, Tier.Direct);
     if (!picksMessages(query.scope)) this.labels = await matchLabels(query.matcher, this.listings, clock);
+    // A title that is only the first prompt has that prompt's time.
+    for (const { key, titleRow, startedAtMs } of query.scope.sinceMs > 0 ? this.listings : []) {
+      if (titleRow !== undefined && startedAtMs < query.scope.sinceMs)
+        this.labels?.names.forEach((keys) => keys.delete(key));
+    }
     const together = await findHits(hunt, clock);
     this.words = weighWords(hunt, together);
     const echoes = this.addHits(hunt, together, Tier.Message);
@@ -52,11 +57,8 @@ export class SessionMatcher {
     for (const key of new Set(this.labels?.names.flatMap((keys) => [...keys]))) {
       const listing = hunt.sessions.get(key);
       if (!listing || !this.labelsHold(key)) continue;
-      // A title that is only the first prompt is subject to all that a message is.
-      const { titleRow, tags } = listing;
-      const isOwn = titleRow === undefined || !includesRow(echoes.get(key), titleRow);
-      const inPeriod = titleRow === undefined || tags?.length || listing.startedAtMs >= query.scope.sinceMs;
-      if (isOwn && inPeriod) this.add(listing, listing.scripted ? Tier.Message : Tier.Title);
+      const isEcho = listing.titleRow !== undefined && includesRow(echoes.get(key), listing.titleRow);
+      if (!isEcho) this.add(listing, listing.scripted ? Tier.Message : Tier.Title);
     }
   }
 

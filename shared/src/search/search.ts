@@ -114,12 +114,12 @@ export async function search(
   const { matches, ranked, counted, typoTerms } = gathered;
 
   const corrected =
-    mayCorrect && ranked && matches.length === 0 && !clock.partial
+    mayCorrect && ranked && matches.every(({ tier }) => tier === Tier.Typo) && !clock.partial
       ? correctSpelling(snapshot, request.query, query)
       : undefined;
   if (corrected) {
     const result = await search(snapshot, { ...request, query: corrected }, signal, false);
-    if (result.total > 0) return { ...result, corrected };
+    if (result.total >= Math.max(1, shownOf(matches).length)) return { ...result, corrected };
   }
 
   const arranged = arrange(snapshot, request, shownOf(matches), ranked, nearness);

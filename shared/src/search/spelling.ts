@@ -1,10 +1,11 @@
 import SearchableMap from "minisearch/SearchableMap";
 import type { Snapshot } from "../store/reading/snapshot";
+import { labelVocabulary } from "./labels";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
 import { matchingRows } from "./postings";
 import type { ParsedQuery } from "./query/parse";
-import { closeSpellings, mayBeTypo, swapsOf } from "./typos";
+import { closeSpellings, swapsOf } from "./typos";
 
 const MAX_WORDS = 8;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
@@ -41,7 +42,10 @@ export function correctSpelling(
   for (const term of matcher.terms) {
     const { word } = term;
     if (!word || !term.decided || isKnown(snapshot, term)) continue;
-    const [nearest] = mayBeTypo(word.token) ? closeSpellings(word.token, () => neighbours(snapshot, word.token)) : [];
+    const [nearest] = [
+      ...closeSpellings(word.token, () => labelVocabulary(snapshot)),
+      ...closeSpellings(word.token, () => neighbours(snapshot, word.token)),
+    ];
     if (!nearest) return undefined;
     corrections.set(word.typed.toLowerCase(), nearest);
   }

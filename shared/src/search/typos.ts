@@ -4,7 +4,7 @@ const SHORTEST = 4;
 const LONG_ENOUGH_FOR_TWO = 8;
 
 /** Numbers and ids that differ by a character are different things, not typos. */
-export function mayBeTypo(word: string): boolean {
+function mayBeTypo(word: string): boolean {
   return word.length >= SHORTEST && word.length <= 30 && /^\p{L}+$/u.test(word);
 }
 

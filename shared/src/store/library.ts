@@ -1,6 +1,6 @@
 import type { Agent, Transcript } from "../agents/agent";
 import type { Facts } from "../agents/entries";
-import type { Activity, MarkChange, Message, Session, SessionRef, Tokens } from "../api";
+import type { Activity, MarkChange, Message, MessageKind, Session, SessionRef, Tokens } from "../api";
 import type { TranscriptPage, TranscriptRequest } from "../api";
 import type { Config } from "../base/config";
 import type { Environment } from "../base/environment";
@@ -54,6 +54,8 @@ export interface Library {
   source(ref: SessionRef): SessionSource;
   forksOf(ref: SessionRef): Session[];
   transcript(request: Omit<TranscriptRequest, "highlight">): Promise<TranscriptPage>;
+  /** The main conversation without rewound turns, a few whole messages in memory at a time. */
+  messages(ref: SessionRef, kinds: MessageKind[]): AsyncIterable<Message>;
   exchange(ref: SessionRef, messageId: string, maxLength?: number): Promise<Exchange>;
   activity(ref: SessionRef): Activity;
 

@@ -8,6 +8,9 @@ export interface Checkout {
   branch: string | null;
 }
 
+/** Where worktrees are kept inside their repository, which tells it even for one that went before it was seen. */
+const USUAL_WORKTREE = /[\\/](\.\w+[\\/]|\.)worktrees[\\/].+$/;
+
 function readLine(file: string): string | undefined {
   try {
     return fs.readFileSync(file, "utf8").trim();
@@ -57,5 +60,5 @@ export function projectPathOf(user: UserData, folder: string, recordedCheckout?:
   const remembered = user.shelf<string>("projects").get(folder);
   const found = checkoutOf(folder)?.mainCheckout;
   if (found && found !== (remembered ?? folder)) user.note("projects", folder, found);
-  return found ?? remembered ?? normalFolder(recordedCheckout ?? folder);
+  return found ?? remembered ?? normalFolder(recordedCheckout ?? folder.replace(USUAL_WORKTREE, ""));
 }

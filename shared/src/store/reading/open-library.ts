@@ -6,7 +6,7 @@ import { committers, messagesByDay, spending, touches, touchesEndingIn } from ".
 import { readActivity } from "./activity";
 import { SEEN_SHELF } from "./live";
 import { listingOf, sessionOf, sourceOf, type Snapshot } from "./snapshot";
-import { readExchange, readTranscript } from "./transcript";
+import { readExchange, readTranscript, streamMessages } from "./transcript";
 
 /** `reindex` runs the indexer to its end. */
 export function openLibrary(snapshot: Snapshot, reindex: () => Promise<void>): Library {
@@ -35,6 +35,7 @@ export function openLibrary(snapshot: Snapshot, reindex: () => Promise<void>): L
         .filter(({ agent, parentId }) => parentId === ref.id && agent === ref.agent)
         .map((listing) => sessionOf(snapshot, listing)),
     transcript: (request) => readTranscript(snapshot, request),
+    messages: (ref, kinds) => streamMessages(snapshot, ref, kinds),
     exchange: (ref, messageId, maxLength) => readExchange(snapshot, ref, messageId, maxLength),
     activity: (ref) => readActivity(snapshot, ref),
     touches: (paths) => touches(snapshot, paths),

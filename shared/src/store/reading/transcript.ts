@@ -61,6 +61,21 @@ export async function readTranscript(
   return { messages, offset, total: rows.length, ...(subagentId && { subagentId }) };
 }
 
+export async function* streamMessages(
+  snapshot: Snapshot,
+  ref: SessionRef,
+  kinds: MessageKind[],
+): AsyncGenerator<Message> {
+  const { key } = listingOf(snapshot, ref);
+  const rows = rowsWhere(
+    snapshot,
+    "rewound IS NULL AND kind IN (SELECT value FROM json_each(?))",
+    ...mainRows(key),
+    JSON.stringify(kinds),
+  );
+  for await (const { message } of readMessages(snapshot, rows)) yield message;
+}
+
 export async function readExchange(
   snapshot: Snapshot,
   ref: SessionRef,

@@ -1,0 +1,133 @@
+// Each function measures one thing, in processes of its own.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { openEngine } from "@leftoff/shared";
+import { ROOT } from "../support/scratch";
+
+const COMMAND = path.join(ROOT, "dist/leftoff.mjs");
+const HELPER = path.join(ROOT, "dist/helper.cjs");
+const HEAP_CAP_MB = 64;
+
+export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+export const engineOn = ({ env }) => openEngine({ env, helperScript: HELPER });
+
+function timed(program, args, env) {
+  const start = performance.now();
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    env,
+    cwd: env.HOME,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  if (error || status === null || status > 1)
+    throw new Error(`${program} ${args.join(" ")}: ${error?.message ?? stderr}`);
+  return { ms: performance.now() - start, stdout, stderr };
+}
+
+export const agentFolders = ({ home }) => [".claude", ".codex"].map((name) => path.join(home, name));
+
+/** ripgrep stops reading a file at its first match, so it is timed on a word that is rare enough to be worth a search. */
+export function ripgrepMs(home, word) {
+  return timed("rg", ["-il", "-F", word, ...agentFolders(home)], home.env).ms;
+}
+
+export function commandMs(home, args) {
+  return timed(process.execPath, [COMMAND, ...args], home.env).ms;
+}
+
+const PARSE_LOOP = `
+const fs = require("node:fs");
+for (const folder of process.argv.slice(1)) {
+  for (const name of fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"))) {
+    const bytes = fs.readFileSync(folder + "/" + name);
+    for (let start = 0, end; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) JSON.parse(bytes.toString("utf8", start, end));
+  }
+}`;
+
+export function parseLoopMs(home) {
+  return timed(process.execPath, ["-e", PARSE_LOOP, ...agentFolders(home)], home.env).ms;
+}
+
+function indexFiles({ env }) {
+  return fs
+    .readdirSync(env.LEFTOFF_HOME)
+    .filter((name) => name.startsWith("index"))
+    .map((name) => path.join(env.LEFTOFF_HOME, name));
+}
+
+export function firstIndex(home) {
+  for (const file of indexFiles(home)) fs.rmSync(file);
+  const report = "data:text/javascript,process.on('exit',()=>process.stderr.write(' '+process.resourceUsage().maxRSS))";
+  const { ms, stdout, stderr } = timed(process.execPath, ["--import", report, COMMAND, "index", "--json"], home.env);
+  const indexBytes = indexFiles(home).reduce((sum, file) => sum + fs.statSync(file).size, 0);
+  return { ms, indexBytes, peakMb: (Number(stderr.split(" ").at(-1)) * 1024) / 1e6, ...JSON.parse(stdout) };
+}
+
+/** From starting the indexer on no index until a search from another process finds each of these sessions. */
+export async function newestSearchableMs(home, newest) {
+  for (const file of indexFiles(home)) fs.rmSync(file);
+  const start = performance.now();
+  const indexer = spawn(process.execPath, [COMMAND, "index"], { env: home.env, stdio: "ignore" });
+  const ended = once(indexer, "exit");
+  const engine = engineOn(home);
+  for (;;) {
+    const found = (await engine.search({ query: "the ", sort: "time" })).sessions.map(({ id }) => id);
+    if (newest.every(({ id }) => found.includes(id))) break;
+    if (indexer.exitCode !== null) throw new Error("The indexer ended before the newest sessions could be found.");
+    await sleep(40);
+  }
+  const ms = performance.now() - start;
+  indexer.kill("SIGKILL");
+  await Promise.all([ended, engine.close()]);
+  return ms;
+}
+
+/** Each query is typed into a launcher that has just opened on its list, so nothing is cached from the one before. */
+export async function keystrokes(home, queries) {
+  const times = [];
+  for (const query of queries) {
+    const engine = engineOn(home);
+    await engine.search({ query: "" });
+    for (let length = 2; length <= query.length; length++) {
+      const start = performance.now();
+      await engine.search({ query: query.slice(0, length), quick: true });
+      times.push({ typed: query.slice(0, length), ms: performance.now() - start });
+    }
+    await engine.close();
+  }
+  return times;
+}
+
+export async function topFiveShare(home, questions) {
+  const engine = engineOn(home);
+  let found = 0;
+  for (const { query, id } of questions)
+    if ((await engine.search({ query, limit: 5, quick: true })).sessions.some((row) => row.id === id)) found++;
+  await engine.close();
+  return found / questions.length;
+}
+
+/** Counts, with strace, what a refresh reads of this file after the line is appended. */
+export function bytesReadAfterAppend(home, file, line) {
+  fs.appendFileSync(file, line);
+  const log = path.join(home.env.LEFTOFF_HOME, "reads.log");
+  const trace = ["-f", "-qq", "-s0", "-e", "trace=read,pread64,readv,preadv", "-P", file, "-o", log];
+  timed("strace", [...trace, process.execPath, COMMAND, "index"], { ...home.env, UV_USE_IO_URING: "0" });
+  return [...fs.readFileSync(log, "utf8").matchAll(/= (\d+)$/gm)].reduce((sum, [, bytes]) => sum + Number(bytes), 0);
+}
+
+/** Runs `browse.ts` under the cap. */
+export function survivesSmallHeap(home, queries) {
+  const options = {
+    workerData: { env: home.env, helperScript: HELPER, queries },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_CAP_MB },
+  };
+  return once(new Worker(path.join(__dirname, "browse.cjs"), options), "message").then(
+    () => true,
+    (error) => (error.code === "ERR_WORKER_OUT_OF_MEMORY" ? false : Promise.reject(error)),
+  );
+}

@@ -1,0 +1,90 @@
+import { connectEngine, LeftoffError, openEngine, watchIndex } from "@leftoff/shared";
+import fs from "node:fs";
+import path from "node:path";
+import { tryLock } from "../../../shared/src/store/lock";
+import { claudeSession } from "../../support/claude";
+import { leftoff } from "../../support/cli";
+import { helperScript } from "../../support/engine";
+import { scratchHome } from "../../support/scratch";
+import { hoursAgo } from "../../support/transcript";
+
+function homeWith(...prompts) {
+  const home = scratchHome();
+  home.config({ keep: "off" });
+  return { home, sessions: prompts.map((prompt) => claudeSession(home).prompt(prompt)) };
+}
+
+test("an engine in another process answers, reports faults and progress, and drops an aborted call", async () => {
+  const { home, sessions } = homeWith("Fix the ledger");
+  const engine = connectEngine({ env: home.env, helperScript: helperScript() });
+  await engine.refresh({ mode: "wait" });
+  expect(await engine.search({ query: "ledg" })).toMatchObject({ total: 1 });
+  await expect(engine.session({ id: "nope" })).rejects.toBeInstanceOf(LeftoffError);
+
+  const pieces = [];
+  await engine.export(
+    { session: { agent: "claude", id: sessions[0].id } },
+    { onProgress: (piece) => pieces.push(piece) },
+  );
+  expect(pieces.join("")).toContain("Fix the ledger");
+
+  const controller = new AbortController();
+  const aborted = engine.search({ query: "ledger" }, { signal: controller.signal });
+  controller.abort();
+  await expect(aborted).rejects.toMatchObject({ name: "AbortError" });
+
+  await engine.close();
+  expect(await engine.status()).toMatchObject({ sessions: 1 });
+  await engine.close();
+});
+
+test("a first run says that it is indexing, and fills in from another process", async () => {
+  const { home } = homeWith("One", "Two");
+  const engine = openEngine({ env: home.env, helperScript: helperScript() });
+  const seen = [];
+  await new Promise((resolve, reject) => {
+    const stop = watchIndex(engine, {
+      onChange: (status) => (seen.push(status), status.indexing || resolve(stop())),
+      onError: reject,
+    });
+  });
+  expect(seen[0]).toMatchObject({ indexing: true });
+  expect(seen.at(-1)).toMatchObject({ sessions: 2 });
+  await engine.close();
+});
+
+test("a large history is read in a thread, newest first, and can be searched while it fills", async () => {
+  const { home } = homeWith();
+  const log = Array.from({ length: 60_000 }, (_, at) => `line${at}`).join(" ");
+  const sessions = Array.from({ length: 40 }, (_, at) =>
+    claudeSession(home, { at: hoursAgo(at + 1) })
+      .prompt("ledger")
+      .bash("cat", log),
+  );
+  const [engine, reader] = [1, 2].map(() => openEngine({ env: home.env, helperScript: helperScript() }));
+  const stop = new AbortController();
+  const onProgress = ({ sessionsRead }) => sessionsRead > 0 && stop.abort();
+  await expect(engine.refresh({ mode: "wait" }, { onProgress, signal: stop.signal })).rejects.toMatchObject({
+    name: "AbortError",
+  });
+
+  const early = (await reader.search({ query: "ledger", sort: "time" })).sessions.map(({ id }) => id);
+  expect(early.length).toBeLessThan(40);
+  expect(early).toEqual(sessions.slice(0, Math.max(1, early.length)).map(({ id }) => id));
+  await engine.refresh({ mode: "wait" });
+  expect(await reader.search({ query: "line59999" })).toMatchObject({ total: 40 });
+  await Promise.all([engine.close(), reader.close()]);
+});
+
+test("a command answers from what is there while another process is indexing", async () => {
+  const { home, sessions } = homeWith("Fix the ledger");
+  leftoff(home, ["index"]);
+  sessions[0].answer("Newer words");
+  const lock = path.join(home.home, ".leftoff", "index-v1.lock");
+  expect(fs.existsSync(lock)).toBe(true);
+  const release = await tryLock(lock);
+  expect(leftoff(home, ["list", "--json"]).json()).toMatchObject({ indexing: true, sessions: [{ messageCount: 1 }] });
+  release();
+  const { indexing, sessions: listed } = leftoff(home, ["list", "--json"]).json();
+  expect([indexing, listed[0].messageCount]).toEqual([undefined, 2]);
+});
