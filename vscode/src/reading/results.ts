@@ -95,9 +95,9 @@ export async function openResults(app: App, request: SearchRequest): Promise<voi
     const hasMore = groups.some(({ complete }) => !complete);
     const page = new Page();
     page.add(
-      `… ${hasMore ? `The first ${matches}` : matches} for “${oneLine(search.query)}” in ${plural(groups.length, "session")}`,
+      `${hasMore ? `The first ${matches}` : matches} for “${oneLine(search.query)}” in ${plural(groups.length, "session")}`,
     );
-    if (partial) page.add(`… ${PARTIAL_NOTICE}`);
+    if (partial) page.add(PARTIAL_NOTICE);
     page.add();
     for (const group of shown) addGroup(app, page, group, search);
     page.buttons(hasMore && { title: "Load More Matches", run: loadMore });

@@ -99,7 +99,7 @@ async function showPage(app: App, target: Target, place: Place): Promise<void> {
       ? `messages ${withCommas(offset + 1)} to ${withCommas(end)} of ${withCommas(total)}`
       : plural(total, "message");
   page.add(`■ ${oneLine(session.title)}`);
-  page.add(`… ${oneLine([session.agentName, session.project, session.branch, extent].filter(Boolean).join(" · "))}`);
+  page.add(`□ ${oneLine([session.agentName, session.project, session.branch, extent].filter(Boolean).join(" · "))}`);
   page.add();
   page.focus = { line: 0, start: 0, end: 0 };
   page.buttons(offset > 0 && { title: "Earlier Messages", run: turnTo({ offset: Math.max(0, offset - PAGE_SIZE) }) });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   searchAsYouType,
   watchIndex,
@@ -40,6 +41,7 @@ export class SearchScreen {
   private limit = PAGE_SIZE;
   private status: IndexStatus | undefined;
   private result: SearchResult | undefined;
+  private answered: SearchRequest | undefined;
   private searching = false;
   private indexChanged = false;
   private nextActiveIndex: number | undefined;
@@ -144,6 +146,7 @@ export class SearchScreen {
 
   private searchAnew(): void {
     this.limit = PAGE_SIZE;
+    this.answered = undefined;
     this.picker.expectRows();
     if (SearchScreen.shown === this) this.search();
   }
@@ -158,7 +161,9 @@ export class SearchScreen {
 
   private showResult(result: SearchResult, request: SearchRequest): void {
     const { picker, status } = this;
-    this.result = result;
+    // A refresh waits for its count, or the total on screen would flicker.
+    if (!result.counted && !result.partial && this.result?.counted && isDeepStrictEqual(request, this.answered)) return;
+    [this.result, this.answered] = [result, request];
     this.searching = false;
     const search = { ...this.choices.switches, query: result.corrected ?? request.query, filters: request.filters };
     const rows = result.sessions.map((session) =>

@@ -32,7 +32,7 @@ function factRow({ label, value }: Fact): Row {
 
 export function showDetails(app: App, session: Session, parent: Picker): void {
   showList(
-    { title: session.title, placeholder: "Choose a fact to copy it, or a file to open it", parent },
+    { title: `Details of ${session.title}`, placeholder: "Choose a fact to copy it, or a file to open it", parent },
     async () => {
       const details = await app.engine.details({ session });
       const files = details.files.slice(0, 5).flatMap((file) =>

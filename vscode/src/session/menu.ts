@@ -33,7 +33,7 @@ const GROUP_TITLES: Record<Action["group"], string> = {
   main: "",
   continue: "Continue",
   export: "Export",
-  marks: "Organise",
+  marks: "Marks",
   copy: "Copy",
   open: "Open",
   danger: "Remove",
@@ -54,7 +54,7 @@ export function menuRows(app: App, picker: Picker, actions: Action[], views: Row
   };
   return Object.entries(GROUP_TITLES).flatMap(([group, title]) => {
     const rows = actions.filter((action) => action.group === group).map((action) => actionRow(app, action, origin));
-    return group === "main" ? [...rows, ...inSection("Look", views)] : inSection(title, rows);
+    return group === "main" ? [...rows, ...inSection("Explore", views)] : inSection(title, rows);
   });
 }
 

@@ -40,14 +40,15 @@ export function sessionRow(
     key: keyOf(session),
     icon: sessionIcon(session),
     label: session.title,
+    // A long line is cut at its end, so the short facts come first.
     description: [
       state && [STATE_TITLES[state], app.terminals.whereIs(session)].filter(Boolean).join(" "),
-      session.project,
-      session.branch && { icon: "git-branch", text: session.branch },
       timeAgo(session.shownAt ?? session.lastActiveAt),
       contextLevel(session.contextPercent) && { icon: "pie-chart", text: `${session.contextPercent}%` },
       session.tags.map((tag) => `#${tag}`).join(" "),
       session.kept && "kept copy",
+      session.project,
+      session.branch && { icon: "git-branch", text: session.branch },
     ],
     buttons: sessionButtons(app, session, picker, query),
   };

@@ -42,7 +42,7 @@ export function workRow(app: App, picker: Picker, item: WorkItem): Row {
     key,
     icon: done ? "check" : BAND_ICONS[item.band],
     label: item.title,
-    description: [item.project, branch && { icon: "git-branch", text: branch }, lastActiveAt && timeAgo(lastActiveAt)],
+    description: [lastActiveAt && timeAgo(lastActiveAt), item.project, branch && { icon: "git-branch", text: branch }],
     detail: (isSaid ? facts : [reason, ...facts]).join(" · "),
     buttons: [
       ...(session ? sessionButtons(app, session, picker) : []),

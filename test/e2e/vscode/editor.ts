@@ -1,0 +1,134 @@
+import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { promisify } from "node:util";
+import { chromium } from "playwright-core";
+import which from "which";
+import { ROOT, scratchFolder } from "../../support/scratch";
+import { writeFile } from "../../support/transcript";
+
+const PATIENCE_MS = Number(process.env.LEFTOFF_PATIENCE_MS ?? 90_000);
+
+export const START_MS = 240_000;
+// No name resolves, so nothing leaves this machine.
+const BROWSER_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+
+const QUIET_WORKBENCH = {
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.reduceMotion": "on",
+  "chat.disableAIFeatures": true,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "editor.cursorBlinking": "solid",
+  "remote.autoForwardPorts": false,
+  "git.enabled": false,
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "security.workspace.trust.startupPrompt": "never",
+  // Without it, terminal text is drawn on a canvas and cannot be read.
+  "terminal.integrated.gpuAcceleration": "off",
+};
+
+const PREFER_INTER = `<fontconfig><match target="pattern"><test name="family"><string>sans-serif</string></test>
+<edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match></fontconfig>`;
+
+/** Retries until `check` stops throwing. */
+export async function eventually(check) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await pause(100);
+    }
+  }
+}
+
+function codeServer() {
+  const folder = process.env.CODE_SERVER_BIN;
+  const program = which.sync("code-server", { path: folder ?? process.env.PATH, nothrow: true });
+  if (!program) throw new Error("code-server was not found. Put it on PATH, or set CODE_SERVER_BIN to its folder.");
+  return fs.realpathSync(program);
+}
+
+function listening(server) {
+  return new Promise((resolve, reject) => {
+    let printed = "";
+    const read = (chunk) => {
+      printed += chunk;
+      const [, origin] = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(printed) ?? [];
+      if (origin) resolve(origin);
+    };
+    server.stdout.on("data", read);
+    server.stderr.on("data", read);
+    server.on("exit", () => reject(new Error(`code-server stopped:\n${printed}`)));
+  });
+}
+
+/** Real VS Code in Chromium, with the built .vsix installed. `env` is all that the editor sees of this machine. */
+export async function startEditor({ env, folder, settings = {}, extensions = [], restricted = false, view = {} }) {
+  const vsix = path.join(ROOT, "vscode/leftoff.vsix");
+  if (!fs.existsSync(vsix)) throw new Error("There is no vscode/leftoff.vsix. Run: npm run build -w vscode");
+  const program = codeServer();
+  const data = scratchFolder();
+  const settingsFile = path.join(data, "User/settings.json");
+  const writeSettings = (more = {}) =>
+    fs.writeFileSync(settingsFile, JSON.stringify({ ...QUIET_WORKBENCH, ...settings, ...more }));
+  fs.mkdirSync(path.dirname(settingsFile));
+  writeSettings();
+
+  // code-server brings the Node that it needs.
+  const options = { env: { ...env, PATH: path.dirname(program) + path.delimiter + env.PATH } };
+  // The editor takes its PATH from a login shell, where /etc/profile would drop the stub programs.
+  writeFile(path.join(env.HOME, ".bash_profile"), `export PATH='${options.env.PATH}'\n`);
+  const places = ["--user-data-dir", data, "--extensions-dir", path.join(data, "extensions")];
+  await promisify(execFile)(
+    program,
+    [...places, ...[vsix, ...extensions].flatMap((file) => ["--install-extension", file])],
+    options,
+  );
+  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
+  if (!restricted) flags.push("--disable-workspace-trust");
+  const server = spawn(program, [...places, ...flags], { ...options, detached: true });
+  let browser;
+  const stop = async () => {
+    await browser?.close();
+    if (server.exitCode !== null) return;
+    process.kill(-server.pid, "SIGTERM");
+    await once(server, "exit");
+  };
+
+  try {
+    const executablePath = process.env.CHROMIUM ?? which.sync("chromium");
+    const origin = await listening(server);
+    // The editor's look on Linux depends on the system font.
+    writeFile(path.join(data, ".config/fontconfig/fonts.conf"), PREFER_INTER);
+    browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS, env: { HOME: data, PATH: env.PATH } });
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 900 },
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...view,
+    });
+    const page = await context.newPage();
+    page.setDefaultTimeout(START_MS);
+    await page.goto(`${origin}/?folder=${encodeURIComponent(folder)}`);
+    await page.locator(".statusbar").waitFor();
+    page.setDefaultTimeout(PATIENCE_MS);
+    // The window's title shows when the editor has read the new settings.
+    const configure = async (more) => {
+      const title = randomUUID();
+      writeSettings({ ...more, "window.title": title });
+      await page.waitForFunction((title) => document.title.includes(title), title);
+    };
+    return { page, data, node: path.join(path.dirname(program), "node"), configure, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

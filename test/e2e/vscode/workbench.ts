@@ -1,0 +1,179 @@
+import assert from "node:assert";
+import { eventually } from "./editor";
+
+const asRead = (text) => text.replaceAll("\u2060", "").replaceAll("\u00a0", " ");
+
+/** What a user does and sees in the editor's window. */
+export class Workbench {
+  constructor(readonly page) {}
+
+  get picker() {
+    return this.page.locator(".quick-input-widget");
+  }
+
+  get input() {
+    return this.picker.locator(".quick-input-box input");
+  }
+
+  press(key) {
+    return this.page.keyboard.press(key);
+  }
+
+  type(text) {
+    return this.input.fill(text);
+  }
+
+  async title() {
+    return asRead(await this.picker.locator(".quick-input-title").innerText());
+  }
+
+  /** Waits until the quick pick's title holds this. */
+  titled(text) {
+    return eventually(async () => {
+      const title = (await this.picker.isVisible()) ? await this.title() : "";
+      assert(title.includes(text), `The title is "${title}", without "${text}"`);
+    });
+  }
+
+  /** The rows in view, in order. */
+  async rows() {
+    const rows = await this.picker.locator(".monaco-list-row").evaluateAll((elements) =>
+      elements
+        .filter((row) => row.offsetParent)
+        .sort((a, b) => a.dataset.index - b.dataset.index)
+        .map((row) => {
+          const shown = (selector) =>
+            [...row.querySelectorAll(selector)].find((part) => part.offsetParent)?.textContent.trim() ?? "";
+          return {
+            label: shown(".label-name"),
+            description: shown(".label-description"),
+            detail: shown(".quick-input-list-label-meta"),
+            section: shown(".quick-input-list-separator"),
+            active: row.classList.contains("focused"),
+          };
+        }),
+    );
+    return JSON.parse(asRead(JSON.stringify(rows)));
+  }
+
+  async labels() {
+    return (await this.rows()).map((row) => row.label);
+  }
+
+  async activeLabel() {
+    return (await this.rows()).find((row) => row.active)?.label;
+  }
+
+  /** Waits for the row whose label starts with this. */
+  row(label) {
+    return eventually(async () => {
+      const rows = await this.rows();
+      return (
+        rows.find((row) => row.label.startsWith(label)) ??
+        assert.fail(`No row "${label}" in ${JSON.stringify(rows.map((row) => row.label))}`)
+      );
+    });
+  }
+
+  element(label) {
+    return this.picker
+      .locator(".monaco-list-row")
+      .filter({ has: this.page.locator(".label-name", { hasText: label }) })
+      .first();
+  }
+
+  async pick(label) {
+    await this.row(label);
+    await this.element(label).locator(".label-name").first().click();
+  }
+
+  /** Picks from a menu that may be too long to show the row. */
+  async find(label) {
+    await this.type(label);
+    await this.pick(label);
+  }
+
+  async rowButton(label, tooltip) {
+    await this.row(label);
+    await eventually(async () => {
+      await this.element(label).hover({ timeout: 3000 });
+      await this.element(label).getByLabel(tooltip, { exact: true }).hover({ timeout: 3000 });
+    });
+    await this.element(label).getByLabel(tooltip, { exact: true }).click();
+  }
+
+  button(tooltip) {
+    return this.picker
+      .locator(`[aria-label^="${tooltip}"]:is(.action-label, .monaco-custom-toggle):visible`)
+      .first()
+      .click();
+  }
+
+  /** Takes a step to another screen, and waits for it, so that what is typed next lands there. */
+  async leave(step) {
+    const title = await this.title();
+    await step();
+    await eventually(async () => assert.notEqual(await this.title(), title));
+  }
+
+  back() {
+    return this.leave(() => this.button("Back"));
+  }
+
+  /** Opens the palette again until the entry is listed: an extension's commands arrive after the window does. */
+  async command(label) {
+    await eventually(async () => {
+      await this.press("F1");
+      await this.input.fill(`>${label}`, { timeout: 3000 });
+      await this.element(label).waitFor({ timeout: 3000 });
+    });
+    await this.element(label).locator(".label-name").first().click();
+  }
+
+  async openFile(name) {
+    await this.press("Escape");
+    for (const part of name.split("/"))
+      await this.page.locator(".explorer-folders-view").getByText(part, { exact: true }).click();
+    await this.page.locator(".tab.active", { hasText: name.split("/").at(-1) }).waitFor();
+  }
+
+  async search(query) {
+    await this.command("Leftoff: Search Sessions");
+    await this.page.getByPlaceholder("Search your sessions").waitFor();
+    await this.type(query);
+  }
+
+  /** Searches, and opens the menu of the result with this title. */
+  async menuOf(query, title) {
+    await this.search(query);
+    await eventually(async () => assert((await this.rows()).find((row) => row.label.startsWith(title))?.detail));
+    await this.pick(title);
+    await this.row("Copy Hand-over Note");
+  }
+
+  async notification(text) {
+    const toast = this.page.locator(".notification-toast", { hasText: text }).first();
+    await toast.waitFor();
+    return toast;
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The lines in view, of the active editor or of another part. */
+  async text(part = ".editor-group-container.active") {
+    const lines = await this.page
+      .locator(`${part} .view-lines > .view-line`)
+      .evaluateAll((elements) => elements.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent));
+    return asRead(lines.join("\n"));
+  }
+
+  lens(title) {
+    return this.page.locator(".codelens-decoration a:visible", { hasText: title }).first().click();
+  }
+
+  async statusBar() {
+    return asRead(await this.page.locator(".statusbar").innerText());
+  }
+}
