@@ -35,9 +35,11 @@ export class Scribe {
   call(messageId: string, { tool, text, command, files = [], todos }: ToolUse): Call {
     const { add } = this.reading;
     this.located(messageId, "tool-input", text || tool, { tool });
+    if (todos && this.isCurrent) add({ type: "facts", facts: { todos } });
+    // What a fork's parent did is the parent's work.
+    if (this.circumstances.inherited) return { messageId, tool, makesLinks: false };
     if (command) add({ type: "command", messageId, text: command });
     for (const file of files) add({ type: "file", messageId, ...file });
-    if (todos && this.isCurrent) add({ type: "facts", facts: { todos } });
     return { messageId, tool, makesLinks: makesLinks(command ?? "") };
   }
 
@@ -51,7 +53,8 @@ export class Scribe {
   typed(id: string, command: string, output: string, failed: boolean): void {
     this.message({ id, role: "user", kind: "command", text: `!${command}` });
     if (output.trim()) this.located(`${id}:output`, "tool-output", output, { failed: failed || undefined });
-    if (makesLinks(command) && !this.circumstances.rewound) linksIn(output, id).forEach(this.reading.add);
+    const { rewound, inherited } = this.circumstances;
+    if (makesLinks(command) && !rewound && !inherited) linksIn(output, id).forEach(this.reading.add);
   }
 
   /** Tokens that say nothing of how full the context is, such as those of a compaction. */

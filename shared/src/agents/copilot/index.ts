@@ -1,19 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Environment, expandPath } from "../../base/environment";
 import { stateOf } from "../activity";
 import type { Agent, Discovery, LiveSession, Transcript } from "../agent";
 import type { Facts } from "../entries";
 import { inside, listFolder, statFile } from "../folders";
+import { homeNamedBy } from "../homes";
 import { asObject, asText } from "../json";
 import { processExists } from "../processes";
 import { recallTexts } from "../recall";
 import { readRecords } from "../records";
 import { copilotFormat } from "./format";
-
-function defaultHome({ userHome }: Environment): string {
-  return path.join(userHome, ".copilot");
-}
 
 async function discover(home: string, discovery: Discovery): Promise<Transcript<null>[]> {
   const root = inside(home, "session-state");
@@ -60,12 +56,7 @@ export const copilot: Agent<null> = {
   color: "#8957E5",
   program: "copilot",
 
-  defaultHomes: (environment) => [defaultHome(environment)],
-  namedHomes: ({ variables, userHome }) =>
-    variables.COPILOT_HOME ? [expandPath(variables.COPILOT_HOME, userHome)] : [],
-  homeVariables: (home, environment): Record<string, string> =>
-    home === defaultHome(environment) ? {} : { COPILOT_HOME: home },
-
+  ...homeNamedBy("COPILOT_HOME", ".copilot"),
   discover,
   read: (transcript, cursor) => readRecords([{ key: "", path: transcript.path }], copilotFormat, cursor),
   recall: async (transcript, messages) => recallTexts([{ key: "", path: transcript.path }], copilotFormat, messages),

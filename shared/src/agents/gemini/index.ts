@@ -32,7 +32,9 @@ export const gemini: Agent<ChatFiles> = {
   namedHomes: ({ variables, userHome }) =>
     variables.GEMINI_CLI_HOME ? [path.join(expandPath(variables.GEMINI_CLI_HOME, userHome), ".gemini")] : [],
   homeVariables: (home, environment): Record<string, string> =>
-    isOwnHome(home, environment) && home !== defaultHome(environment) ? { GEMINI_CLI_HOME: path.dirname(home) } : {},
+    isOwnHome(home, environment) && (home !== defaultHome(environment) || environment.variables.GEMINI_CLI_HOME)
+      ? { GEMINI_CLI_HOME: path.dirname(home) }
+      : {},
 
   discover,
   read: (transcript, cursor) => replay(threadsOf(sourcesOf(transcript)), cursor, transcript.sizeBytes),

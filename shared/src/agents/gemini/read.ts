@@ -18,6 +18,8 @@ const TOOLS: Toolset = {
   fields: { path: ["file_path", "absolute_path"], before: ["old_string"], after: ["new_string", "content"] },
 };
 
+const MESSAGE_TYPES = ["user", "gemini", "info", "warning", "error"];
+
 /** How Gemini CLI tells the model about a command that the user typed after "!". */
 const TYPED_COMMAND =
   /^I ran the following shell command:\n```sh\n([^]*?)\n```\n\nThis produced the following result:\n```\n([^]*)\n```\s*$/;
@@ -91,7 +93,9 @@ function readMessage(
     else if (command) scribe.typed(id, command, output, false);
     else scribe.say("user", id, text, origin);
   }
-  if (message.type !== "gemini") return;
+  const type = asText(message.type) ?? "untyped";
+  if (!MESSAGE_TYPES.includes(type)) reading.add({ type: "unknown-record", name: type });
+  if (type !== "gemini") return;
 
   scribe.think(`${id}:thinking`, thinkingText(message));
   scribe.say("agent", id, text, origin);

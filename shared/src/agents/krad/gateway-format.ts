@@ -61,10 +61,12 @@ function readMessage(message: Json, thread: Thread, scribe: Scribe, { source, ad
     scribe.say("user", id, text, thread.history === source.key ? undefined : digest(thread.history + id + text));
   } else if (message.role === "assistant") {
     readAnswer(message, id, thread, scribe);
-  } else {
+  } else if (message.role === "results") {
     asObjects(message.outcomes).forEach(({ call, content, failed }, index) => {
       scribe.result(`${id}:${index}`, takeCall(thread.calls, call), asText(content) ?? "", failed === true);
     });
+  } else {
+    add({ type: "unknown-record", name: `message ${asText(message.role)}` });
   }
   if (!source.key) add({ type: "facts", facts: { working: message.role !== "assistant" || message.stop === "tools" } });
 }

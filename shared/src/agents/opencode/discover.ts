@@ -27,7 +27,8 @@ export async function discover(home: string, discovery: Discovery): Promise<Tran
     sessions.set(session.id, session);
 
   const transcripts = new Map<Listed, Transcript<Detail>>();
-  for (const session of sessions.values()) {
+  // Ids count down, so this puts subagents in the order of their start.
+  for (const session of [...sessions.values()].sort((a, b) => (a.id < b.id ? 1 : -1))) {
     const root = rootOf(session, sessions);
     const { id, place, file = place.path } = root;
     const transcript = transcripts.get(root) ?? {

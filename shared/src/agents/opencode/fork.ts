@@ -16,8 +16,9 @@ export async function fork(
   const { id, detail } = target.transcript;
   if (detail.layout === "files" || (await obstacleTo(target))) return undefined;
   const before = point?.nextPromptId;
-  if (((await installedLine(target)) ?? detail.layout) === "v2")
-    return opening(target, await forkByApi(target, before));
+  const line = await installedLine(target);
+  if (line === "v2") return opening(target, await forkByApi(target, before));
+  if (detail.layout === "v2" || (before && !line)) return undefined;
   return before ? opening(target, await forkByImport(target, before, stage)) : opening(target, id, ["--fork"]);
 }
 

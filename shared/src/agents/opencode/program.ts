@@ -24,22 +24,21 @@ export function runOpencode(target: Target<Detail>, args: string[]): Promise<Run
 
 /** Undefined when the program cannot be asked. */
 export async function installedLine(target: Target<Detail>): Promise<"v1" | "v2" | undefined> {
-  const major = /(\d+)\.\d+\.\d+/.exec((await runOpencode(target, ["--version"])).stdout)?.[1];
+  const major = /(\d+)\.\d+\.\d+/.exec(
+    (await runOpencode({ ...target, cwd: target.environment.userHome }, ["--version"])).stdout,
+  )?.[1];
   return major === undefined || major === "0" ? undefined : major === "1" ? "v1" : "v2";
 }
 
-/** Why the installed program would not find this session. 2.x would open a blank one under its id. */
+/** Why opencode would not find this session, for which 2.x would open a blank one under its id. */
 export async function obstacleTo(target: Target<Detail>): Promise<string | undefined> {
   const { id, home, detail } = target.transcript;
   if (!id.startsWith("ses")) return "opencode would not accept this session's id.";
-  if (detail.layout === "files") {
-    const hasMovedOn = databasesIn(home).length > 0 || (await installedLine(target)) === "v2";
-    return hasMovedOn ? "This session is in opencode's old files, which it no longer reads." : undefined;
-  }
-  if (detail.layout === "v1" && !(await isMigrated(detail.path))) return undefined;
-  const line = (await installedLine(target)) ?? detail.layout;
-  if (line === detail.layout) return undefined;
-  return `This session belongs to opencode ${line === "v1" ? "2.x, and 1.x" : "1.x, and 2.x"} is installed.`;
+  if (detail.layout === "files" && databasesIn(home).length > 0)
+    return "This session is in opencode's old files, which it no longer reads.";
+  const isLeftBehind =
+    detail.layout === "v1" && (await isMigrated(detail.path)) && (await installedLine(target)) === "v2";
+  return isLeftBehind ? "opencode 1.x wrote this session after the move to 2.x, which cannot see it." : undefined;
 }
 
 export function opening(target: Target<Detail>, id: string, more: string[] = []): Invocation {

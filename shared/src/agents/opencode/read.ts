@@ -94,7 +94,11 @@ function factsOf(session: Json): Facts {
 }
 
 function leavesTurnOpen(last: Json | undefined): boolean {
-  return last !== undefined && !last.error && (!asObject(last.time).completed || last.finish === "tool-calls");
+  return (
+    last !== undefined &&
+    !last.error &&
+    (last.role === "user" || !asObject(last.time).completed || last.finish === "tool-calls")
+  );
 }
 
 function readMessage(
@@ -131,12 +135,10 @@ function readMessage(
 function usageOf(info: Json): Omit<UsageEntry, "type"> {
   const tokens = asObject(info.tokens);
   const cache = asObject(tokens.cache);
-  const counts = {
-    input: asCount(tokens.input),
-    output: asCount(tokens.output) + asCount(tokens.reasoning),
-    cacheRead: asCount(cache.read),
-    cacheWrite: asCount(cache.write),
-  };
+  const [input, cacheRead, cacheWrite] = [asCount(tokens.input), asCount(cache.read), asCount(cache.write)];
+  // 1.1 counts reasoning as part of the output and 1.19 beside it, which shows in its total.
+  const output = Math.max(asCount(tokens.output), asCount(tokens.total) - input - cacheRead - cacheWrite);
+  const counts = { input, output, cacheRead, cacheWrite };
   // opencode writes a cost of 0 for a model whose price it does not know.
   return {
     id: originOf(info, Object.values(counts).join()),

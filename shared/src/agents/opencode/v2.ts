@@ -1,4 +1,4 @@
-import { type Json, asObject, asObjects, asText, contentText } from "../json";
+import { type Json, asCount, asObject, asObjects, asText, contentText } from "../json";
 import type { StoredMessage } from "./store";
 
 const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
@@ -6,7 +6,9 @@ const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
 /** A row of 2.x, which holds its parts itself and has its role in a column. */
 export function fromV2(id: string, type: unknown, data: Json | undefined): StoredMessage {
   if (!data) return { id, info: undefined, parts: [] };
-  const info = { ...data, role: type, modelID: asObject(data.model).id };
+  const tokens = asObject(data.tokens);
+  const output = asCount(tokens.output) + asCount(tokens.reasoning);
+  const info = { ...data, tokens: { ...tokens, output }, role: type, modelID: asObject(data.model).id };
   switch (type) {
     case "user":
       return { id, info, parts: [{ type: "text", text: asText(data.text)?.replace(SUBAGENT_PREAMBLE, "") }] };

@@ -100,8 +100,13 @@ function readMessage(message: Json, step: Step, { state, add }: Reading<State, T
         contentText(message.content),
         message.isError === true,
       );
+    case "system":
+    case "custom":
+      return;
     case "bashExecution":
       return scribe.typed(id, asText(message.command) ?? "", asText(message.output) ?? "", Boolean(message.exitCode));
+    default:
+      add({ type: "unknown-record", name: `message ${asText(message.role)}` });
   }
 }
 

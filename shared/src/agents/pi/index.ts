@@ -56,7 +56,7 @@ export const pi: Agent<null> = {
       folder ? expandPath(folder, userHome) : [],
     ),
   homeVariables(home, environment) {
-    if (home === defaultHome(environment)) return {};
+    if (home === defaultHome(environment) && !environment.variables.PI_CODING_AGENT_DIR) return {};
     return { [holdsSessionsFolder(home) ? "PI_CODING_AGENT_DIR" : "PI_CODING_AGENT_SESSION_DIR"]: home };
   },
 
