@@ -5,9 +5,9 @@ import type { Library } from "../store/library";
 import { isGoAhead, messageById } from "./messages";
 import { sessionKey } from "./session-key";
 
-const PAGE = 40;
+const PAGE = 100;
 /** The recap looks no further than this from either end. */
-const MOST_PAGES = 25;
+const MOST_PAGES = 200;
 const ANSWER_LENGTH = 2000;
 const REQUEST_LENGTH = 280;
 const MOST_FILES = 200;

@@ -57,11 +57,11 @@ test("finds the latest request behind a long run of answers, and leaves out a re
     .answer("Ok.")
     .rewind()
     .prompt(`Port it ${"all ".repeat(5000)}`);
-  for (let step = 0; step < 130; step++) chat.answer(`Step ${step}`);
+  for (let step = 0; step < 1100; step++) chat.answer(`Step ${step}`);
   const { recap } = await detailsOf(home, chat.bash("make").edit("last.js").bash("git diff | head"));
   expect(recap).toMatchObject({
     latestRequest: expect.stringMatching(/^Port it .{200,280}…$/),
-    lastAnswer: "Step 129",
+    lastAnswer: "Step 1099",
     lastDone: "Edited last.js",
   });
 });
