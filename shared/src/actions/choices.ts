@@ -1,4 +1,4 @@
-import type { Action, ActionRequest, Effect, SessionRef } from "../api";
+import type { Action, ActionRequest, Effect, Launch, Session, SessionRef } from "../api";
 
 export type Question = Extract<Effect, { kind: "choose" }>;
 
@@ -15,6 +15,10 @@ export function choice(id: string, title: string, request: ActionRequest): Actio
 
 export function isQuestion(outcome: object): outcome is Question {
   return "kind" in outcome && outcome.kind === "choose";
+}
+
+export function launching(session: Session, launch: Launch): Extract<Effect, { kind: "launch" }> {
+  return { kind: "launch", launch, title: session.title, session: refOf(session), startedIn: session.startedIn };
 }
 
 /** Requests cross process boundaries, so they carry a session's name and not its whole row. */

@@ -13,7 +13,7 @@ import { noteNames, notesFolderOf } from "./export/note-place";
 /** For text that is returned whole. Notes and streamed text are written piece by piece, and have no limit. */
 const TEXT_LENGTH = 10_000_000;
 
-/** With `onProgress`, the text is handed over piece by piece and not returned. */
+/** With `onProgress`, the text is handed over piece by piece, as fast as that settles, and not returned. */
 export async function exportSessions(
   library: Library,
   request: ExportRequest,
@@ -25,7 +25,7 @@ export async function exportSessions(
   let text = "";
   for await (const piece of renderAll(library, selections, request)) {
     signal?.throwIfAborted();
-    if (onProgress) onProgress(piece);
+    if (onProgress) await onProgress(piece);
     else text += piece;
     if (text.length <= TEXT_LENGTH) continue;
     throw new LeftoffError(

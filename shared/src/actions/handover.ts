@@ -5,7 +5,7 @@ import { sessionDetails } from "../work/details";
 import { isGoAhead } from "../work/messages";
 import * as git from "../work/session-git";
 import { renderNote, type Ending } from "./handover/note";
-import { isFolder, localFolder } from "./resume/folder";
+import { isFolder, sessionFolder } from "./resume/folder";
 import { launcherFor } from "./resume/launcher";
 
 const PART_TIMEOUT_MS = 5000;
@@ -23,7 +23,7 @@ async function inTime<Value>(part: Promise<Value>): Promise<Value | undefined> {
 async function directCommand(library: Library, session: Session): Promise<string | undefined> {
   const { agent, transcript, facts } = library.source(session);
   const { environment } = library;
-  const cwd = localFolder(library, session, session.cwd);
+  const cwd = sessionFolder(library, session);
   if (session.kept || !isFolder(cwd)) return undefined;
   const launcher = await launcherFor(library, session, { agent, use: "resume", print: true });
   const target = { transcript, facts, cwd: launcher.pathFor(cwd), title: session.title, environment };

@@ -4,7 +4,7 @@ import { LeftoffError } from "../base/errors";
 import { oneLine, truncate } from "../base/text";
 import type { Library } from "../store/library";
 import { pullRequest } from "../work/session-git";
-import { isFolder, localFolder } from "./resume/folder";
+import { isFolder, sessionFolder } from "./resume/folder";
 
 export function openUrl(url: string): Effect {
   if (URL.canParse(url) && new URL(url).protocol === "https:") return { kind: "open-url", url: new URL(url).href };
@@ -31,8 +31,7 @@ export function openFolder(folder: string | null): Effect {
 }
 
 export function openSessionFolder(library: Library, ref: SessionRef): Effect {
-  const session = library.session(ref);
-  return openFolder(localFolder(library, session, session.cwd));
+  return openFolder(sessionFolder(library, library.session(ref)));
 }
 
 export function openTranscriptFile(library: Library, ref: SessionRef): Effect {

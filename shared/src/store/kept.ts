@@ -19,8 +19,6 @@ export interface KeptCopy extends SessionRef {
   modifiedAtMs: number;
   sizeBytes: number;
   storedBytes: number;
-  /** When the copy was made. */
-  marked: boolean;
   limitDays: number;
   folderName: string;
 }

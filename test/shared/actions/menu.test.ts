@@ -1,3 +1,4 @@
+import { acpxSession } from "../../fixtures/agents/acp";
 import { stubGh } from "../../support/gh";
 import { setting, talk } from "./setting";
 
@@ -91,4 +92,16 @@ test("a finished worktree without a session offers its clean-up command", async 
   expect(idsIn(actions)).toEqual(["mark-done", "copy-clean-up", "open-folder"]);
   expect(await engine.perform(actions[1].request)).toMatchObject({ kind: "copy", text: item.cleanUpCommand });
   expect(await engine.perform(actions[2].request)).toEqual({ kind: "open-path", path: worktree.path, isFolder: true });
+});
+
+test("a session that cannot be resumed from outside leads with continuing elsewhere", async () => {
+  const here = setting();
+  acpxSession(here.home).prompt("Feed the heron").answer("Fed.");
+  const engine = await here.engine();
+  const [session] = (await engine.search({ query: "heron" })).sessions;
+  const ids = idsIn(await engine.actions({ session }));
+  expect(ids.filter((id) => /continue|resume|fork/.test(id))).toEqual([ids[0]]);
+  const { message, choices } = await engine.perform({ type: "resume", session });
+  expect([ids[0], choices[0].id]).toEqual(["continue", "continue-claude"]);
+  expect(message).toContain("cannot be resumed from outside");
 });

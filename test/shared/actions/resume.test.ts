@@ -144,3 +144,13 @@ test("Resume Last Session passes over scripted and archived sessions, and can ke
     "no session to resume in /nowhere",
   );
 });
+
+test("a folder that the agent spelled another way is still the session's own", async () => {
+  const here = setting();
+  const { ref, id } = talk(here.codex({ cwd: `${here.project.path}/` }));
+  const engine = await here.engine();
+  const own = await engine.perform({ type: "resume", session: ref });
+  expect([own.launch.args, own.panel.extensionId]).toEqual([["resume", id], "openai.chatgpt"]);
+  const other = await engine.perform({ type: "resume", session: ref, folder: here.home });
+  expect(other.launch.args).toEqual(["resume", id, "--cd", "."]);
+});

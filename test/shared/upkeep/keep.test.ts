@@ -171,3 +171,14 @@ test("forgetting removes the copy, marks, text and hand-over files for good, and
   await refresh(engine, { rebuild: true });
   expect([await found(engine, "retry"), here.keptIds(), fs.existsSync(session.file)]).toEqual([[], [], true]);
 });
+
+test("a copy that cannot be made is reported, and indexing goes on", async () => {
+  const here = keeping();
+  const session = here.aged(28);
+  here.write(".leftoff/kept", "A file in the way");
+  const engine = await here.engine();
+  expect((await engine.status()).notices).toEqual([
+    expect.stringContaining(`Could not keep a copy of session ${session.id}`),
+  ]);
+  expect(await found(engine, "retry")).toHaveLength(1);
+});

@@ -8,7 +8,7 @@ import { maskSecrets } from "../../base/secrets";
 import { NOTE_SIGNATURE } from "../../base/signature";
 import { oneLine, truncate } from "../../base/text";
 import type { Library } from "../../store/library";
-import { ask, choice, isQuestion, refOf, type OpenRequest, type Question } from "../choices";
+import { ask, choice, isQuestion, launching, refOf, type OpenRequest, type Question } from "../choices";
 import { markdownOf } from "../export/markdown";
 import { handoverNote } from "../handover";
 import { writeBriefing } from "./briefing";
@@ -99,12 +99,5 @@ export async function continueIn(
     `Then say where the work stands and carry on.`;
   if (!request.print) library.mark(session, { read: true });
   const launch = launcher.launch(agent.start(prompt, launcher.pathFor(folder)), place.cwd);
-  return {
-    kind: "launch",
-    launch,
-    title: session.title,
-    session: refOf(session),
-    startedIn: session.startedIn,
-    ...checkout,
-  };
+  return { ...launching(session, launch), ...checkout };
 }

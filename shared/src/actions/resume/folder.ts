@@ -6,7 +6,7 @@ import { LeftoffError } from "../../base/errors";
 import { valueOf } from "../../git/lookup";
 import { openRepository, type Repository } from "../../git/repository";
 import type { Library } from "../../store/library";
-import { isWithin } from "../../store/projects";
+import { isWithin, normalFolder } from "../../store/projects";
 import { ask, choice, type OpenRequest, type Question } from "../choices";
 import { branchExists, changeCheckout } from "./checkout";
 import { distributionOf, toWindowsPath } from "./wsl";
@@ -29,6 +29,12 @@ export function localFolder(library: Library, session: Session, folder: string |
   return folder && distribution ? toWindowsPath(folder, distribution) : folder;
 }
 
+/** In the agent's own spelling (`c:` for `C:`), so that the agent does not take it for another folder. */
+export function sessionFolder(library: Library, session: Session): string | null {
+  const { cwd } = library.source(session).facts;
+  return localFolder(library, session, cwd && normalFolder(cwd) === session.cwd ? cwd : session.cwd);
+}
+
 /** A folder that exists to open the session in, or the ways to get one. */
 export async function settleFolder(
   library: Library,
@@ -36,7 +42,7 @@ export async function settleFolder(
   request: OpenRequest,
 ): Promise<{ cwd: string } | Question> {
   const { environment } = library;
-  const recorded = localFolder(library, session, session.cwd);
+  const recorded = sessionFolder(library, session);
   if (request.folder) {
     const cwd = expandPath(localFolder(library, session, request.folder)!, environment.userHome);
     if (!isFolder(cwd)) throw new LeftoffError(`${cwd} is not a folder. Choose one that exists.`);
@@ -86,7 +92,9 @@ async function removedWorktree(
 ): Promise<RemovedWorktree | undefined> {
   const repository = valueOf(await openRepository(library.environment, main));
   if (!repository) return undefined;
-  const listed = repository.worktrees.find((worktree) => worktree.missing && isWithin(gone, worktree.path));
+  const listed = repository.worktrees.find(
+    (worktree) => worktree.missing && isWithin(normalFolder(gone), normalFolder(worktree.path)),
+  );
   const branch = listed?.branch ?? session.branch;
   const inOrdinarySubfolder =
     isWithin(gone, main) && !library.source(session).facts.mainCheckout && !/worktree/i.test(path.relative(main, gone));

@@ -3,7 +3,7 @@ import type { ForkPoint, Stage } from "../../agents/agent";
 import type { Effect } from "../../api";
 import { LeftoffError } from "../../base/errors";
 import type { Exchange, Library } from "../../store/library";
-import { isQuestion, refOf, type OpenRequest } from "../choices";
+import { isQuestion, launching, type OpenRequest } from "../choices";
 import { markdownOf } from "../export/markdown";
 import { writeBriefing } from "./briefing";
 import { continueElsewhere, notInstalled, quotedTitle } from "./continue";
@@ -39,14 +39,7 @@ export async function fork(library: Library, request: Extract<OpenRequest, { typ
   }
   if (!invocation) return continueElsewhere(library, session, request, noWay);
   const launch = launcher.launch(invocation, target.cwd);
-  return {
-    kind: "launch",
-    launch,
-    title: `${session.title} (fork)`,
-    session: refOf(session),
-    startedIn: session.startedIn,
-    ...checkout,
-  };
+  return { ...launching(session, launch), title: `${session.title} (fork)`, ...checkout };
 }
 
 function pointOf({ messages, turn, nextPromptId }: Exchange): ForkPoint {

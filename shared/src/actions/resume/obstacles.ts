@@ -4,7 +4,7 @@ import type { Session } from "../../api";
 import type { Library } from "../../store/library";
 import { ask, choice, isQuestion, type OpenRequest, type Question } from "../choices";
 import { settleBranch } from "./branch";
-import { isFolder, localFolder, settleFolder } from "./folder";
+import { isFolder, sessionFolder, settleFolder } from "./folder";
 import type { Launcher } from "./launcher";
 import { recoverTranscript, rediscover } from "./restore";
 
@@ -51,7 +51,7 @@ export async function settleCheckout(
   cwd: string,
 ): Promise<{ warning?: string } | Question> {
   const outcome = await settleBranch(library, session, cwd, request);
-  const moved = request.folder && session.cwd && !isFolder(localFolder(library, session, session.cwd));
+  const moved = request.folder && session.cwd && !isFolder(sessionFolder(library, session));
   if (moved && !isQuestion(outcome)) library.rememberMove(session.cwd!, cwd);
   return outcome;
 }

@@ -1,7 +1,7 @@
 import type { ActionRequest, Effect } from "../../api";
 import { LeftoffError } from "../../base/errors";
 import type { Library } from "../../store/library";
-import { isQuestion, refOf, type OpenRequest } from "../choices";
+import { isQuestion, launching, refOf, type OpenRequest } from "../choices";
 import { continueElsewhere, notInstalled } from "./continue";
 import { launcherFor } from "./launcher";
 import { settleCheckout, settleTarget } from "./obstacles";
@@ -30,15 +30,7 @@ export async function resume(library: Library, request: OpenRequest): Promise<Ef
   // A panel looks only in the default home and under the session's own folder, and opens a blank chat otherwise.
   const fitsPanel = target.cwd === target.facts.cwd && Object.keys(launch.env).length === 0 && !launcher.remote;
   const panel = fitsPanel ? agent.panel?.(session.id) : undefined;
-  return {
-    kind: "launch",
-    launch,
-    title: session.title,
-    session: refOf(session),
-    startedIn: session.startedIn,
-    panel,
-    ...checkout,
-  };
+  return { ...launching(session, launch), panel, ...checkout };
 }
 
 export function resumeLast(

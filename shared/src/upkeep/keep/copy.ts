@@ -33,6 +33,14 @@ export async function keepCopies(library: Library): Promise<string[]> {
   const wantedKeys = new Set(wanted.map(({ ref }) => nameOf(ref)));
   for (const [key, copy] of copies) if (!wantedKeys.has(key)) await removeKept(environment, copy);
   const problems = await fillToCap(library, wanted);
+  // Asked last, since a session may be forgotten while it is being copied.
+  const forgotten = new Set(
+    library
+      .shelf("forgotten")
+      .entries()
+      .map(([name]) => name),
+  );
+  for (const { ref } of wanted) if (forgotten.has(nameOf(ref))) await removeKept(environment, ref);
   await tidyKept(environment);
   return problems;
 }
@@ -61,23 +69,10 @@ async function wantedCopies(library: Library, copies: Map<string, KeptCopy>): Pr
       copy?.sizeBytes === sizeBytes ? copy.modifiedAtMs : Infinity,
     );
     const ref = { agent: session.agent, id: session.id };
-    const original = {
-      ...ref,
-      home,
-      stamp,
-      modifiedAtMs,
-      sizeBytes,
-      limitDays: policy.limitDays,
-      marked: library.isMarked(ref),
-    };
-    if (!original.marked && !(policy.keep === "all" && isNearing(session, original, nowMs))) continue;
-    wanted.push({
-      ref,
-      marked: original.marked,
-      modifiedAtMs,
-      copy,
-      original: serves(copy, original, nowMs) ? undefined : original,
-    });
+    const original = { ...ref, home, stamp, modifiedAtMs, sizeBytes, limitDays: policy.limitDays };
+    const marked = library.isMarked(ref);
+    if (!marked && !(policy.keep === "all" && isNearing(session, original, nowMs))) continue;
+    wanted.push({ ref, marked, modifiedAtMs, copy, original: serves(copy, original, nowMs) ? undefined : original });
   }
 
   for (const copy of withoutOriginal.values()) {
