@@ -1,4 +1,12 @@
-import { arrangeWork, oneLine, type OpenWork, plural, type StaleBranch, WORK_FILTER_TITLES } from "@leftoff/shared";
+import {
+  arrangeWork,
+  describeProgress,
+  oneLine,
+  type OpenWork,
+  plural,
+  type StaleBranch,
+  WORK_FILTER_TITLES,
+} from "@leftoff/shared";
 import { type WorkItem, workProgress, type WorkView } from "@leftoff/shared";
 import { ActionPanel, Icon, List } from "@raycast/api";
 import { type ReactElement, useEffect, useReducer, useState } from "react";
@@ -28,7 +36,7 @@ function staleBranchesOf(
 }
 
 export default function OpenWorkCommand(): ReactElement {
-  const { work, error, isLoading, rescan } = useOpenWork();
+  const { work, error, isLoading, progress, rescan } = useOpenWork();
   const [view, setView] = useState<WorkView>({});
   const [repository, setRepository] = useState(EVERY_REPOSITORY);
   const change = (changed: WorkView): void => setView((old) => ({ ...old, ...changed }));
@@ -60,9 +68,11 @@ export default function OpenWorkCommand(): ReactElement {
 
   const actions = <WorkViewActions view={view} shown={shown} change={change} onRefresh={refresh} />;
   const filters = (view.only ?? []).map((name) => WORK_FILTER_TITLES[name]);
-  const freshness = [...filters, work ? workProgress(work) : "Reading folders"].join(" · ");
+  const reading = progress ? describeProgress(progress) : work ? workProgress(work) : "Reading folders";
+  const freshness = [...filters, reading].join(" · ");
   const narrowed = filters.length > 0 || Boolean(view.words?.trim());
-  const hidden = items.length > 0 && !narrowed ? `${plural(items.length, "row is", "rows are")} idle or done. ` : "";
+  const hidden =
+    items.length > 0 && !narrowed && !isLoading ? `${plural(items.length, "row is", "rows are")} idle or done. ` : "";
   return (
     <List
       searchBarPlaceholder="Filter by title, project, branch, file or pull request"

@@ -56,7 +56,7 @@ test("three letters find a session, and its row shows the snippet, place and tim
   const [row] = screen.rows;
   expect(row.subtitle).toContain("webhook needs");
   expect(row.icon.tooltip).toBe("Claude Code");
-  expect(row.accessories.map(({ text }) => text)).toEqual(["shop · fix/retry", expect.stringMatching(/^\dm$/)]);
+  expect(row.accessories.map(({ text }) => text)).toEqual(["shop · retry", expect.stringMatching(/^\dm$/)]);
   expect(screen.heading).toBe("Results | 1 session");
 });
 

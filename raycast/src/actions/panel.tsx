@@ -4,7 +4,7 @@ import type { ReactElement, ReactNode } from "react";
 import { actionIcon } from "../host/icons";
 import { SHORTCUTS } from "../host/shortcuts";
 import { type RunAction, useRunAction } from "./choices";
-import { resumeRequest } from "./resume-without-view";
+import { resumeRequest } from "./requests";
 
 interface PanelProps {
   actions: EngineAction[];

@@ -1,16 +1,6 @@
-import type { ActionRequest, SessionRef } from "@leftoff/shared";
 import { launchCommand, LaunchType } from "@raycast/api";
 import { type Obstacle, perform } from "./perform";
-
-export type ResumeTarget = SessionRef | "last";
-
-export function resumeRequest(target: ResumeTarget): ActionRequest {
-  return target === "last" ? { type: "resume-last" } : { type: "resume", session: refOf(target) };
-}
-
-export function refOf({ agent, id }: SessionRef): SessionRef {
-  return { agent, id };
-}
+import { resumeRequest, type ResumeTarget } from "./requests";
 
 /** A running session's window comes forward. Any other obstacle needs a view, so Search Sessions takes it up. */
 export async function resumeWithoutView(target: ResumeTarget): Promise<void> {

@@ -2,7 +2,7 @@ import { Detail, List } from "@raycast/api";
 import { type ReactElement, useState } from "react";
 import { Choices } from "../actions/choices";
 import { type Obstacle, perform } from "../actions/perform";
-import { resumeRequest, type ResumeTarget } from "../actions/resume-without-view";
+import { resumeRequest, type ResumeTarget } from "../actions/requests";
 import { ProblemActions, problemMarkdown } from "../components/problem";
 import { engine } from "../host/engine";
 import { useLoad } from "../host/use-load";

@@ -21,14 +21,17 @@ export interface SearchOptions {
   from?: Filters["from"];
 }
 
+/** A query with the menus' filters, which hold for a session's hits as they do for its row. */
+export type FilteredQuery = Query & { filters?: Filters };
+
 export const NO_OPTIONS: SearchOptions = { scope: {}, switches: {} };
 
 export function requestOf(text: string, { scope, switches, sort, since, from }: SearchOptions): SearchRequest {
   return { query: text, ...switches, sort, filters: { ...scope, since, from } };
 }
 
-export function queryOf({ query, exact, matchCase, wholeWord, regex }: Query): Query {
-  return { query, exact, matchCase, wholeWord, regex };
+export function queryOf({ query, exact, matchCase, wholeWord, regex, filters }: SearchRequest): FilteredQuery {
+  return { query, exact, matchCase, wholeWord, regex, filters };
 }
 
 export function switchesOn(switches: Switches): (keyof Switches)[] {

@@ -27,6 +27,9 @@ export interface Search extends Answer {
 
 const keyOf = (request: SearchRequest | undefined): string => JSON.stringify({ ...request, continuation: undefined });
 
+const questionOf = (request: SearchRequest | undefined): string =>
+  keyOf(request && { ...request, offset: 0, limit: 0 });
+
 /** Searches at once when the request changes. A changed index waits its turn, so that a slow search can finish. */
 export function useSearch(request: SearchRequest, { status, changes }: IndexState): Search {
   const revision = status?.revision;
@@ -58,7 +61,12 @@ export function useSearch(request: SearchRequest, { status, changes }: IndexStat
     typed.current.search({ ...request, continuation });
   };
 
-  useEffect(() => run(), [key, changes]);
+  // Another page of a search that was cut short goes on from what it has found.
+  const resumed = (): string | undefined =>
+    questionOf(answer.request) === questionOf(request)
+      ? (answer.result?.continuation ?? answer.request?.continuation)
+      : undefined;
+  useEffect(() => run(resumed()), [key, changes]);
   useEffect(() => () => typed.current?.dispose(), []);
   // Searching again would throw away what a partial search has found so far.
   const holds = busy || answer.result?.partial || answer.request?.continuation;

@@ -1,4 +1,11 @@
-import { describeCorrection, describeProgress, describeTotal, PARTIAL_NOTICE, plural } from "@leftoff/shared";
+import {
+  describeCorrection,
+  describeProgress,
+  describeTotal,
+  messageOf,
+  PARTIAL_NOTICE,
+  plural,
+} from "@leftoff/shared";
 import type { SessionRow, Switches } from "@leftoff/shared";
 import { Icon, List } from "@raycast/api";
 import { useCachedState } from "@raycast/utils";
@@ -118,6 +125,15 @@ export function SearchView({
       {!pagination?.hasMore && (
         <List.Section title="More">
           {nextRow}
+          {rows.length > 0 && index.error !== undefined && (
+            <NoticeRow
+              icon={Icon.Warning}
+              title="Cannot index your sessions"
+              subtitle={messageOf(index.error)}
+              actionTitle="Try Again"
+              onAction={tryAgain}
+            />
+          )}
           {result?.continuation && (
             <NoticeRow
               icon={Icon.Hourglass}

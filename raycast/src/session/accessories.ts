@@ -28,8 +28,16 @@ export function stateAccessory(session: Session | undefined): Maybe {
   return state && { icon: stateIcon(state), tooltip: STATE_TITLES[state] };
 }
 
-export function placeAccessory(project: string, branch: string | null, folder: string | null): Accessory {
-  const names = [project, branch].flatMap((name) => (name ? [truncate(oneLine(name), 18)] : []));
+/** A row is about 100 characters wide, so the branch loses its prefix, and more of its name beside a subtitle. */
+export function placeAccessory(
+  project: string,
+  branch: string | null,
+  folder: string | null,
+  tight = false,
+): Accessory {
+  const names = [project, branch?.split("/").at(-1)].flatMap((name) =>
+    name ? [truncate(oneLine(name), tight ? 15 : 22)] : [],
+  );
   return { text: names.join(" · "), tooltip: oneLine([folder ?? project, branch].filter(Boolean).join(" on ")) };
 }
 
@@ -70,7 +78,7 @@ export function sessionAccessories(row: Row, narrow: boolean): Accessory[] {
         tag: { value: `${context.percent}%`, color: CONTEXT_COLORS[level] },
         tooltip: `Context ${describeContext(context, row.compactions)}`,
       },
-    placeAccessory(row.project, row.branch, row.cwd),
+    placeAccessory(row.project, row.branch, row.cwd, Boolean(hit)),
     time,
   ]);
 }

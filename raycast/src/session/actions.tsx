@@ -2,7 +2,7 @@ import type { Hit, Query, Session } from "@leftoff/shared";
 import { Action, ActionPanel, Icon } from "@raycast/api";
 import type { ReactElement, ReactNode } from "react";
 import { EnginePanel, resumeOnly } from "../actions/panel";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { engine } from "../host/engine";
 import { SHORTCUTS } from "../host/shortcuts";
 import { useRevision } from "../host/use-index";
@@ -82,7 +82,7 @@ export function SessionActions({
   };
   return (
     <EnginePanel actions={data ?? resumeOnly(session)} folder={session.cwd} first={first} onUse={onUse}>
-      <ShowActions {...props} onUse={onUse} />
+      <ShowActions {...props} query={hit || props.within ? query : undefined} onUse={onUse} />
       {children}
     </EnginePanel>
   );

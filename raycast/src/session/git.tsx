@@ -9,7 +9,7 @@ import {
 import { plural, type Session } from "@leftoff/shared";
 import { Action, ActionPanel, Color, Icon, List } from "@raycast/api";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { NoticeRow } from "../components/problem";
 import { engine } from "../host/engine";
 import { SHORTCUTS } from "../host/shortcuts";

@@ -10,7 +10,7 @@ import {
 } from "@leftoff/shared";
 import { Icon, List } from "@raycast/api";
 import { type ReactElement, useState } from "react";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { ProblemView } from "../components/problem";
 import { engine } from "../host/engine";
 import { useLoad } from "../host/use-load";
@@ -64,7 +64,10 @@ export function HitsView({ session, query: initial }: { session: Session; query?
           title={text.trim() ? "No Hits in This Session" : "Type to Find in This Session"}
         />
       )}
-      <List.Section title={plural(total, "hit")} subtitle={data?.page?.partial ? PARTIAL_NOTICE : "newest first"}>
+      <List.Section
+        title={total > 0 ? plural(total, "hit") : undefined}
+        subtitle={data?.page?.partial ? PARTIAL_NOTICE : "newest first"}
+      >
         {data &&
           hits.map((hit) => {
             const about = { session, hit, query: data.query };

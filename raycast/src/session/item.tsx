@@ -21,7 +21,7 @@ interface ItemProps {
 }
 
 /** Raycast gives the title all the width that it asks for, so it is cut to leave the snippet some. */
-const TITLE_BESIDE_SNIPPET = 40;
+const TITLE_BESIDE_SNIPPET = 36;
 
 export function sessionKey({ agent, id }: Row): string {
   return `${agent}:${id}`;
@@ -39,7 +39,9 @@ export const SessionItem = memo(function SessionItem(props: ItemProps): ReactEle
       title={{ value: subtitle ? truncate(title, TITLE_BESIDE_SNIPPET) : title, tooltip: title }}
       subtitle={{ value: subtitle, tooltip: hit ? `${speakerOf(hit, agentName)}: ${hit.snippet}` : subtitle }}
       accessories={sessionAccessories(row, showsDetail)}
-      detail={selected && showsDetail && <SessionPreview row={row} query={query} retries={retries} />}
+      detail={
+        selected && showsDetail && <SessionPreview key={sessionKey(row)} row={row} query={query} retries={retries} />
+      }
       actions={
         selected ? (
           <SessionActions session={row} hit={hit} query={query}>

@@ -2,7 +2,7 @@ import { describePullRequest, describeStatus, type Hit, type Lookup, type Messag
 import { oneLine, type Query, type Session, sessionFacts, topFiles } from "@leftoff/shared";
 import { Color, List } from "@raycast/api";
 import type { ReactElement } from "react";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { problemMarkdown } from "../components/problem";
 import { engine } from "../host/engine";
 import { userEnvironment } from "../host/environment";

@@ -1,7 +1,7 @@
 import { oneLine, type Session, type SessionDetails, shortPath } from "@leftoff/shared";
 import { Icon, List } from "@raycast/api";
 import type { ReactElement } from "react";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { ProblemView } from "../components/problem";
 import { engine } from "../host/engine";
 import { useAgents } from "../host/icons";

@@ -2,7 +2,7 @@ import { escapeMarkdown, oneLine, type Query, type Session, speakerOf, truncate,
 import type { Subagent, TranscriptPage } from "@leftoff/shared";
 import { Action, ActionPanel, Detail, Icon } from "@raycast/api";
 import type { ReactElement } from "react";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { ProblemActions, problemMarkdown } from "../components/problem";
 import { engine } from "../host/engine";
 import { SHORTCUTS } from "../host/shortcuts";

@@ -1,6 +1,6 @@
 import type { MessageKind, Query, Session, TranscriptPage, TranscriptRequest } from "@leftoff/shared";
 import { useState } from "react";
-import { refOf } from "../actions/resume-without-view";
+import { refOf } from "../actions/requests";
 import { engine } from "../host/engine";
 import { type Loaded, useLoad } from "../host/use-load";
 import type { MessagePlace } from "./actions";

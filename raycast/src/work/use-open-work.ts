@@ -1,4 +1,4 @@
-import type { OpenWork } from "@leftoff/shared";
+import type { IndexProgress, OpenWork } from "@leftoff/shared";
 import { useEffect, useRef, useState } from "react";
 import { engine } from "../host/engine";
 import { useIndex } from "../host/use-index";
@@ -10,6 +10,7 @@ export interface WorkScan {
   work?: OpenWork;
   error?: unknown;
   isLoading: boolean;
+  progress?: IndexProgress | null;
   /** `fresh` asks gh again. */
   rescan(fresh?: boolean): void;
 }
@@ -49,12 +50,15 @@ export function useOpenWork(): WorkScan {
   }, [changes]);
 
   useEffect(() => {
-    const before = scanned.current.status;
-    if (state.isLoading || !status || status.indexing || status.revision === before?.revision) return;
-    const waitMs = status.sessions === before?.sessions ? scanned.current.atMs + RESCAN_AFTER_MS - Date.now() : 0;
+    // The first scan and the first status start together.
+    const before = (scanned.current.status ??= status);
+    if (state.isLoading || !status || status.revision === before?.revision) return;
+    const hasNewSessions = !status.indexing && (before?.indexing || status.sessions !== before?.sessions);
+    const waitMs = hasNewSessions ? 0 : scanned.current.atMs + RESCAN_AFTER_MS - Date.now();
     const timer = setTimeout(() => void rescan(), Math.max(0, waitMs));
     return () => clearTimeout(timer);
   }, [status, state.isLoading]);
 
-  return { ...state, rescan: (fresh) => void rescan(fresh) };
+  const isLoading = state.isLoading || Boolean(status?.indexing);
+  return { ...state, isLoading, progress: status?.progress, rescan: (fresh) => void rescan(fresh) };
 }
