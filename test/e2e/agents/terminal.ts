@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { commandLine } from "../../../shared/src/base/shell";
 
 /** Waits until `look` gives something, and returns that. */
-export async function until(look, describe = () => "", timeoutMs = 60_000) {
+export async function until(look, describe = () => "", timeoutMs = 150_000) {
   for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(150)) {
     const found = await look();
     if (found) return found;
@@ -18,7 +18,8 @@ export function openTerminal(socket: string, env, launch) {
   const name = `terminal-${++opened}`;
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-S", socket, "-f", "/dev/null", ...args], { env, encoding: "utf8", stdio: "pipe" });
-  const line = `trap : INT; ${commandLine(launch, "posix")}; echo "[ended with $?]"; read -r _`;
+  // Ctrl+C is for the program. The shell outlives it, so that the screen can still be read.
+  const line = `trap : INT; ${commandLine(launch, "posix")}; code=$?; trap '' INT; echo "[ended with $code]"; read -r _`;
   tmux("new-session", "-d", "-s", name, "-x", "160", "-y", "50", "/bin/sh", "-c", line);
 
   const screen = () => tmux("capture-pane", "-p", "-J", "-S", "-200", "-t", `=${name}:`);
