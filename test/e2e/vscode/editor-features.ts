@@ -32,7 +32,6 @@ export function fileTests(world: World) {
     await ui.row("Review the maths");
     await world.configure({ "leftoff.statusBar.fileSessions": false });
     await eventually(async () => expect(await ui.statusBar()).not.toContain("2 sessions"));
-    await world.configure({});
   });
 
   test("the editor's menu finds the session and the prompt behind a line", async () => {
@@ -86,6 +85,7 @@ export function workTests(world: World) {
       .locator(".statusbar")
       .getByText(/needs? you/)
       .click();
+    await ui.titled("folders, read");
     await ui.pick("Orbiter");
     await ui.pick("Read Transcript");
     await eventually(async () => expect(await needed()).toBe(before));

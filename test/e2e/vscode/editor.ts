@@ -1,5 +1,4 @@
 import { execFile, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
@@ -10,7 +9,7 @@ import which from "which";
 import { ROOT, scratchFolder } from "../../support/scratch";
 import { writeFile } from "../../support/transcript";
 
-const PATIENCE_MS = Number(process.env.LEFTOFF_PATIENCE_MS ?? 90_000);
+const PATIENCE_MS = 90_000;
 
 export const START_MS = 240_000;
 // No name resolves, so nothing leaves this machine.
@@ -27,6 +26,8 @@ const QUIET_WORKBENCH = {
   "extensions.ignoreRecommendations": true,
   "editor.cursorBlinking": "solid",
   "remote.autoForwardPorts": false,
+  // A tooltip would cover what is clicked next.
+  "workbench.hover.delay": 3_600_000,
   "git.enabled": false,
   "typescript.disableAutomaticTypeAcquisition": true,
   "security.workspace.trust.startupPrompt": "never",
@@ -77,11 +78,7 @@ export async function startEditor({ env, folder, settings = {}, extensions = [],
   if (!fs.existsSync(vsix)) throw new Error("There is no vscode/leftoff.vsix. Run: npm run build -w vscode");
   const program = codeServer();
   const data = scratchFolder();
-  const settingsFile = path.join(data, "User/settings.json");
-  const writeSettings = (more = {}) =>
-    fs.writeFileSync(settingsFile, JSON.stringify({ ...QUIET_WORKBENCH, ...settings, ...more }));
-  fs.mkdirSync(path.dirname(settingsFile));
-  writeSettings();
+  writeFile(path.join(data, "User/settings.json"), JSON.stringify({ ...QUIET_WORKBENCH, ...settings }));
 
   // code-server brings the Node that it needs.
   const options = { env: { ...env, PATH: path.dirname(program) + path.delimiter + env.PATH } };
@@ -120,13 +117,7 @@ export async function startEditor({ env, folder, settings = {}, extensions = [],
     await page.goto(`${origin}/?folder=${encodeURIComponent(folder)}`);
     await page.locator(".statusbar").waitFor();
     page.setDefaultTimeout(PATIENCE_MS);
-    // The window's title shows when the editor has read the new settings.
-    const configure = async (more) => {
-      const title = randomUUID();
-      writeSettings({ ...more, "window.title": title });
-      await page.waitForFunction((title) => document.title.includes(title), title);
-    };
-    return { page, data, node: path.join(path.dirname(program), "node"), configure, stop };
+    return { page, data, node: path.join(path.dirname(program), "node"), stop };
   } catch (error) {
     await stop();
     throw error;

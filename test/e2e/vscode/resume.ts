@@ -89,7 +89,7 @@ export function resumeTests(world: World) {
     await ui.search("sidebar");
     await ui.press("Enter");
     await startsBecome([{ args: ["--resume", panel.id] }]);
-    await world.configure({});
+    await world.configure({ "leftoff.resumeIn": "auto", "leftoff.onEnter": "menu" });
   });
 
   test("a panel session of another project resumes in a terminal, never in a blank chat", async () => {

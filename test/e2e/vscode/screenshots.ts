@@ -36,8 +36,8 @@ test.each(["dark", "light"])(
       const file = published
         ? path.join(ROOT, `assets/vscode-${published}.png`)
         : path.join(OTHERS, `${name}-${theme}.png`);
-      // A quick pick may fill only the top of the window.
-      const clip = { x: 0, y: 0, width: 1040, height: (await ui.picker.isVisible()) ? 480 : published ? 600 : 940 };
+      const box = (await ui.picker.isVisible()) && (await ui.picker.boundingBox());
+      const clip = { x: 0, y: 0, width: 1040, height: box ? box.y + box.height + 36 : published ? 610 : 940 };
       await page.screenshot({ path: file, clip, animations: "disabled" });
     };
     const visit = async (name, open, row) => {
@@ -69,10 +69,12 @@ test.each(["dark", "light"])(
       await ui.menuOf("exponential", RETRY);
       await take("menu");
       await visit("details", () => ui.pick("Show Details"), "Goal");
-      await visit("git", () => ui.pick("Git State"), "#42");
+      await visit("git", () => ui.pick("Git State"), "Back off exponentially");
       await visit("hits", () => ui.pick("More Hits"), "You");
       await ui.pick("Read Transcript");
       await page.getByText("Show Thinking").waitFor();
+      // Colours arrive after the text.
+      await page.locator(".view-line .mtkb:not(.mtk1)").first().waitFor();
       await take("transcript");
       await ui.lens("Show Tool Calls");
       await page.getByText("Hide Tool Calls").waitFor();
@@ -100,6 +102,8 @@ test.each(["dark", "light"])(
       await eventually(async () => expect(await ui.text(".part.panel")).toContain("✓"));
       await take("diagnostics");
       await ui.command("View: Toggle Panel Visibility");
+      // A narrow editor leaves out the walkthrough's right-hand side.
+      await ui.command("View: Toggle Primary Side Bar Visibility");
       await ui.command("Welcome: Open Walkthrough");
       await ui.page.getByPlaceholder("Select a walkthrough").waitFor();
       await ui.find("Get Started with Leftoff");

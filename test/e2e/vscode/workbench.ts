@@ -169,7 +169,9 @@ export class Workbench {
     return asRead(lines.join("\n"));
   }
 
-  lens(title) {
+  async lens(title) {
+    // The tooltip of a title button that was just used can cover the first line.
+    await this.page.mouse.move(0, 0);
     return this.page.locator(".codelens-decoration a:visible", { hasText: title }).first().click();
   }
 

@@ -5,7 +5,7 @@ import { claudeSession } from "../../support/claude";
 import { createRepository } from "../../support/git";
 import { buildSample } from "../../support/sample";
 import { ROOT, scratchHome } from "../../support/scratch";
-import { daysAgo, hoursAgo } from "../../support/transcript";
+import { daysAgo, hoursAgo, randomId } from "../../support/transcript";
 import { START_MS, startEditor } from "./editor";
 import { Workbench } from "./workbench";
 
@@ -21,18 +21,26 @@ console.log(program + " is running");
 process.stdin.resume();
 `;
 
-/** Stands in for the Claude Code extension, with the one command that Leftoff calls. */
+/** Stands in for the Claude Code extension, with the one command that Leftoff calls. It also changes settings for the tests. */
+const PANEL = `const { commands, window, workspace } = require("vscode");
+const say = (text) => void window.showInformationMessage(text);
+exports.activate = () => {
+  commands.registerCommand("claude-vscode.primaryEditor.open", (id) => say("Panel opened " + id));
+  commands.registerCommand("test.configure", async () => {
+    const { stamp, settings } = JSON.parse(require("node:fs").readFileSync(process.env.HOME + "/settings.json", "utf8"));
+    for (const [name, value] of Object.entries(settings)) await workspace.getConfiguration().update(name, value, true);
+    window.setStatusBarMessage(stamp);
+  });
+};`;
+
 function panelExtension({ home, write, env }) {
   const manifest = { name: "claude-code", publisher: "anthropic", version: "0.0.1", engines: { vscode: "^1.100.0" } };
+  const contributes = { commands: [{ command: "test.configure", title: "Apply Test Settings" }] };
   write(
     "panel/package.json",
-    JSON.stringify({ ...manifest, main: "main.js", activationEvents: ["onStartupFinished"] }),
+    JSON.stringify({ ...manifest, contributes, main: "main.js", activationEvents: ["onStartupFinished"] }),
   );
-  write(
-    "panel/main.js",
-    `const { commands, window } = require("vscode");
-    exports.activate = () => commands.registerCommand("claude-vscode.primaryEditor.open", (id) => void window.showInformationMessage("Panel opened " + id));`,
-  );
+  write("panel/main.js", PANEL);
   const flags = ["--no-dependencies", "--allow-missing-repository", "--skip-license", "--out", "panel.vsix"];
   execFileSync(path.join(ROOT, "node_modules/.bin/vsce"), ["package", ...flags], {
     cwd: path.join(home, "panel"),
@@ -94,7 +102,10 @@ export async function startWorld() {
   const scratch = scratchHome();
   const { home, env, write } = scratch;
   // The sample's waiting session gets a process of its own, since tests lend this one to theirs.
-  const history = probeHistory(home, buildSample(home, { pid: process.ppid }).gh);
+  const { gh, sessions } = buildSample(home, { pid: process.ppid });
+  // This one turns unread by the clock, which would change the status bar's count in mid-test.
+  fs.rmSync(sessions.invoicePdf.file);
+  const history = probeHistory(home, gh);
   for (const program of ["claude", "codex"]) write(`bin/${program}`, AGENT, 0o755);
   const forgetStarts = () => write("starts", "");
   const log = forgetStarts();
@@ -106,7 +117,14 @@ export async function startWorld() {
       .map((line) => JSON.parse(line));
   const editor = await startEditor({ env, folder: history.probe.path, extensions: [panelExtension(scratch)] });
   await editor.page.locator(".statusbar").getByText("needs you").waitFor({ timeout: START_MS });
-  return { home, env, ...history, ...editor, ui: new Workbench(editor.page), starts, forgetStarts };
+  const ui = new Workbench(editor.page);
+  const configure = async (settings) => {
+    const stamp = randomId();
+    write("settings.json", JSON.stringify({ stamp, settings }));
+    await ui.command("Apply Test Settings");
+    await editor.page.locator(".statusbar").getByText(stamp).waitFor();
+  };
+  return { home, env, ...history, ...editor, ui, configure, starts, forgetStarts };
 }
 
 export type World = Awaited<ReturnType<typeof startWorld>>;

@@ -2,7 +2,7 @@ import path from "node:path";
 import { LeftoffError, plural, type BlameRow } from "@leftoff/shared";
 import * as vscode from "vscode";
 import type { App } from "../app";
-import { showList } from "../ui/picker";
+import { showList } from "../ui/list";
 import { noteRow } from "../ui/rows";
 import { resultRow } from "./result-row";
 

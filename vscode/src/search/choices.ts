@@ -12,7 +12,8 @@ import {
 } from "@leftoff/shared";
 import { workspaceFolders, type App } from "../app";
 import { choiceRow, inSection, optionsOf, showChoice, switchRow } from "../ui/options";
-import { showList, type Picker } from "../ui/picker";
+import { showList } from "../ui/list";
+import type { Picker } from "../ui/picker";
 
 /** What the search screen's buttons set. It is remembered per workspace. */
 export interface SearchChoices {

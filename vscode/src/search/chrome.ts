@@ -10,7 +10,8 @@ import {
 } from "@leftoff/shared";
 import { workspaceFolders } from "../app";
 import { optionsOf } from "../ui/options";
-import { showList, type Picker } from "../ui/picker";
+import { showList } from "../ui/list";
+import type { Picker } from "../ui/picker";
 import { noteRow, type Button, type Row } from "../ui/rows";
 import { filterNames, showFilters, showSorts, switchNames } from "./choices";
 import type { SearchScreen } from "./screen";

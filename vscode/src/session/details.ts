@@ -2,7 +2,8 @@ import { recapFacts, sessionFacts, topFiles, type Fact, type Session } from "@le
 import type { App } from "../app";
 import { copy } from "../ui/messages";
 import { inSection } from "../ui/options";
-import { showList, type Picker } from "../ui/picker";
+import { showList } from "../ui/list";
+import type { Picker } from "../ui/picker";
 import type { Row } from "../ui/rows";
 import { openPath } from "./perform";
 

@@ -4,7 +4,8 @@ import * as vscode from "vscode";
 import type { App } from "../app";
 import { copy, notify } from "../ui/messages";
 import { choiceRow, inSection, optionsOf, switchRow } from "../ui/options";
-import { Picker, showList } from "../ui/picker";
+import { showList } from "../ui/list";
+import { Picker } from "../ui/picker";
 import type { Row } from "../ui/rows";
 import { askForFolder } from "./ask";
 

@@ -11,7 +11,8 @@ import {
 import type { App } from "../app";
 import { openTranscript } from "../reading/transcript";
 import { inSection } from "../ui/options";
-import { Picker, showList } from "../ui/picker";
+import { showList } from "../ui/list";
+import { Picker } from "../ui/picker";
 import { noteRow, type Row } from "../ui/rows";
 import { showDetails } from "./details";
 import { showGitState } from "./git-state";

@@ -22,7 +22,7 @@ const DONE_KEY = "doneWhileNeeded";
 
 /** Changes when a session does something that would bring a done row back. */
 function stampOf(session: Session): string {
-  return `${keyOf(session)}:${session.lastActiveAt}:${stateOf(session)}`;
+  return `${session.lastActiveAt}:${stateOf(session)}`;
 }
 
 function statusItem(id: string, name: string, command: string, priority: number): vscode.StatusBarItem {
@@ -65,9 +65,11 @@ export class Monitor implements vscode.Disposable {
 
   /** The count reads no git and calls no `gh`, so it learns from Open Work which rows are marked done. */
   async learnDone({ items }: OpenWork): Promise<void> {
-    const stamps = items.flatMap(({ done, band, session }) =>
-      done && band === "needs-you" && session ? stampOf(session) : [],
-    );
+    const stamps = { ...this.app.context.globalState.get<Record<string, string>>(DONE_KEY) };
+    for (const { done, band, session } of items) {
+      if (session && done && band === "needs-you") stamps[keyOf(session)] = stampOf(session);
+      else if (session) delete stamps[keyOf(session)];
+    }
     await this.app.context.globalState.update(DONE_KEY, stamps);
     this.update();
   }
@@ -124,9 +126,10 @@ export class Monitor implements vscode.Disposable {
   private async checkActive(): Promise<void> {
     const { engine, context } = this.app;
     const { sessions } = await engine.search({ query: "", filters: { status: "active" }, limit: 0 });
-    const done = context.globalState.get<string[]>(DONE_KEY, []);
+    const done = context.globalState.get<Record<string, string>>(DONE_KEY, {});
     const needed = sessions.filter(
-      (session) => (session.live === "waiting" || stateOf(session) === "unread") && !done.includes(stampOf(session)),
+      (session) =>
+        (session.live === "waiting" || stateOf(session) === "unread") && done[keyOf(session)] !== stampOf(session),
     );
     const count = setting("statusBar.needsYou") && vscode.workspace.isTrusted ? needed.length : 0;
     const verb = count === 1 ? "needs" : "need";

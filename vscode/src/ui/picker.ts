@@ -29,6 +29,7 @@ export class Picker {
   private keyWhenCovered: string | undefined;
   private awaitingRows = true;
   private enterIsWaiting = false;
+  private running = false;
   private closed = false;
 
   constructor(private readonly options: PickerOptions) {
@@ -44,13 +45,14 @@ export class Picker {
     Reflect.set(quickPick, "sortByLabel", false);
 
     quickPick.onDidChangeValue((value) => options.onType?.(value));
-    quickPick.onDidAccept(() => this.accept());
+    // A quick second Enter can reach a screen that the first has already covered.
+    quickPick.onDidAccept(() => Picker.top?.accept());
     quickPick.onDidHide(() => Picker.top === this && this.close());
     quickPick.onDidTriggerButton((button) =>
       button === vscode.QuickInputButtons.Back ? this.back() : attempt(() => this.buttons.get(button)?.run()),
     );
     quickPick.onDidTriggerItemButton(({ item, button }) =>
-      attempt(() => this.rowOf(item)?.buttons?.[item.buttons?.indexOf(button) ?? -1]?.run()),
+      this.run(this.rowOf(item)?.buttons?.[item.buttons?.indexOf(button) ?? -1]),
     );
   }
 
@@ -109,7 +111,7 @@ export class Picker {
     this.drawn = drawn;
     this.keyWhenCovered = undefined;
     this.awaitingRows = this.busy = false;
-    if (this.enterIsWaiting && (this.options.onType || !quickPick.value)) void attempt(() => active?.run?.());
+    if (this.enterIsWaiting && (this.options.onType || !quickPick.value)) this.run(active);
     this.enterIsWaiting = false;
   }
 
@@ -161,7 +163,14 @@ export class Picker {
   private accept(): void {
     const { activeItems, selectedItems } = this.quickPick;
     if (this.awaitingRows) this.enterIsWaiting = true;
-    else if (activeItems.length) void attempt(() => this.rowOf(selectedItems[0])?.run?.());
+    else if (activeItems.length) this.run(this.rowOf(selectedItems[0]));
+  }
+
+  /** One at a time, or an impatient Enter would start an agent twice. */
+  private run(runnable: Pick<Row, "run"> | undefined): void {
+    if (this.running) return;
+    this.running = true;
+    void attempt(() => runnable?.run?.()).then(() => (this.running = false));
   }
 
   private cover(): void {
@@ -175,19 +184,4 @@ export class Picker {
     this.showing?.abort();
     this.quickPick.dispose();
   }
-}
-
-/** Opens a screen whose rows come all at once. */
-export function showList(
-  options: Omit<PickerOptions, "load" | "onType">,
-  rows: (picker: Picker) => Row[] | Promise<Row[]>,
-): void {
-  const picker: Picker = new Picker({
-    ...options,
-    async load(signal) {
-      const loaded = await rows(picker);
-      if (!signal.aborted) picker.setRows(loaded);
-    },
-  });
-  picker.show();
 }

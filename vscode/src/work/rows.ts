@@ -5,7 +5,8 @@ import { DEFAULT_CHOICES } from "../search/choices";
 import { menuRows, viewRows } from "../session/menu";
 import { perform } from "../session/perform";
 import { sessionButtons } from "../session/row";
-import { showList, type Picker } from "../ui/picker";
+import { showList } from "../ui/list";
+import type { Picker } from "../ui/picker";
 import type { Row } from "../ui/rows";
 
 const BAND_ICONS: Record<Band, string> = {
@@ -37,7 +38,7 @@ function showWorkMenu(app: App, item: WorkItem, parent: Picker): void {
 export function workRow(app: App, picker: Picker, item: WorkItem): Row {
   const { key, fingerprint, session, branch, done, reason, lastActiveAt } = item;
   const facts = workItemFacts(item);
-  const isSaid = facts.some((fact) => reason.toLowerCase().includes(fact.toLowerCase()));
+  const isSaid = facts.some((fact) => fact.toLowerCase().includes(reason.toLowerCase()));
   return {
     key,
     icon: done ? "check" : BAND_ICONS[item.band],

@@ -17,7 +17,7 @@ import { showWorkView, type WorkChoices } from "./view";
 
 const STATE_KEY = "workChoices";
 
-/** `onRead` hears each complete reading of every project. */
+/** `onRead` hears each complete reading. */
 export function showOpenWork(app: App, onRead: (work: OpenWork) => void): void {
   const { engine, context } = app;
   let choices = context.workspaceState.get<WorkChoices>(STATE_KEY, {});
@@ -107,7 +107,7 @@ export function showOpenWork(app: App, onRead: (work: OpenWork) => void): void {
     if (signal.aborted) return;
     reading = false;
     show(read);
-    if (!request.folders) onRead(read);
+    onRead(read);
   };
 
   const picker: Picker = new Picker({

@@ -1,6 +1,7 @@
 import { WORK_FILTER_TITLES, WORK_GROUPING_TITLES, WORK_SORT_TITLES, type WorkView } from "@leftoff/shared";
 import { choiceRow, inSection, optionsOf, switchRow } from "../ui/options";
-import { showList, type Picker } from "../ui/picker";
+import { showList } from "../ui/list";
+import type { Picker } from "../ui/picker";
 
 export interface WorkChoices extends WorkView {
   here?: boolean;
