@@ -65,21 +65,39 @@ const TAIL = 1 - VOCABULARY_SIZE ** -STEEPNESS;
 /** Inverts the distribution in which a word's frequency falls as its rank to the power 1.08. */
 const zipfRank = (uniform) => Math.floor((1 - uniform * TAIL) ** (-1 / STEEPNESS)) - 1;
 
+/** Real files and logs keep coming back to the same few names. This repeats a recent draw that often. */
+function bursty(random, draw, memory, repeatShare) {
+  const recent = Array.from({ length: memory }, draw);
+  return () => {
+    const slot = random.below(memory);
+    return random.next() < repeatShare ? recent[slot] : (recent[slot] = draw());
+  };
+}
+
+/** The repeat shares make tool text about as varied as that of real transcripts; see docs/performance.md. */
 export function language(random) {
   const word = () => WORDS[zipfRank(random.next())];
   const capital = (text) => text[0].toUpperCase() + text.slice(1);
   const noun = () => WORDS[30 + (zipfRank(random.next()) % 20_000)];
-  const names = Array.from(
-    { length: 3000 },
-    (_, at) =>
-      [noun() + capital(noun()), `${noun()}_${noun()}`, noun() + capital(noun()) + capital(noun()), noun()][at % 4],
+  const shapes = [
+    () => noun() + capital(noun()),
+    () => `${noun()}_${noun()}`,
+    () => noun() + capital(noun()) + capital(noun()),
+    noun,
+  ];
+  const names = Array.from({ length: 1500 }, (_, at) => shapes[at % 4]());
+  const anyName = () => names[Math.floor(names.length * random.next() ** 3)];
+  const files = Array.from(
+    { length: 400 },
+    () => `src/${noun()}/${anyName()}.${random.pick(["ts", "tsx", "py", "go"])}`,
   );
-  const name = () => names[Math.floor(names.length * random.next() ** 3)];
-  const files = Array.from({ length: 400 }, () => `src/${noun()}/${name()}.${random.pick(["ts", "tsx", "py", "go"])}`);
-  const file = () => files[Math.floor(files.length * random.next() ** 2)];
-  const words = (count) => {
-    let text = word();
-    while (--count) text += ` ${word()}`;
+  const name = bursty(random, anyName, 8, 0.88);
+  const file = bursty(random, () => files[Math.floor(files.length * random.next() ** 2)], 3, 0.85);
+  const toolWord = bursty(random, word, 16, 0.8);
+  const id = bursty(random, () => random.hex(8), 2, 0.7);
+  const words = (count, draw = word) => {
+    let text = draw();
+    while (--count) text += ` ${draw()}`;
     return text;
   };
   const fill = (length, piece) => {
@@ -90,18 +108,18 @@ export function language(random) {
   const sentence = () =>
     `${capital(words(4 + random.below(14)))}${random.next() < 0.3 ? ` \`${name()}\`` : ""}${random.next() < 0.03 ? " — café 設定" : ""}. `;
   const statements = [
-    () => `  const ${name()} = await ${name()}(${name()}, ${random.below(500)});`,
-    () => `  if (!${name()}.${name()}) return ${name()};`,
+    () => `    const ${name()} = await ${name()}(${name()}, ${random.below(10)});`,
+    () => `    if (!${name()}.${name()}) return ${name()};`,
     () => `export function ${name()}(${name()}: ${capital(name())}) {`,
-    () => `  // ${words(8)}`,
+    () => `    // ${words(8, toolWord)}`,
     () => `import { ${name()} } from "./${file()}";`,
     () => "}",
   ];
   const logLines = [
-    () => `${file()}:${random.below(900)}: ${words(7)}`,
-    () => `[${random.below(24)}:${random.below(60)}:${random.below(60)}] INFO ${words(6)} id=${random.hex(8)}`,
-    () => `  ✓ ${words(8)} (${random.below(900)} ms)`,
-    () => `    at ${name()} (/srv/app/${file()}:${random.below(900)}:${random.below(80)})`,
+    () => `${file()}:${random.below(900)}: ${words(7, toolWord)}`,
+    () => `[14:07:${random.below(60)}] INFO ${words(6, toolWord)} id=${id()}`,
+    () => `  ✓ ${words(8, toolWord)} (${random.below(30)} ms)`,
+    () => `    at ${name()} (/srv/app/${file()}:${random.below(900)}:${random.below(20)})`,
   ];
   return {
     file,

@@ -73,7 +73,7 @@ export class SessionMatcher {
       labels && { ...labels, names: names ?? [] },
       this.clock,
     )) {
-      const match = this.add(sessions.get(key)!, Tier.Spread);
+      const match = this.add(sessions.get(key)!, hits.length ? Tier.Spread : Tier.Place);
       Object.assign(match, { best: hits[0], partialHits: () => union(hits) });
     }
 
@@ -138,6 +138,8 @@ export class SessionMatcher {
   private add(listing: Listing, tier: Tier, form: { adjacent?: Rows; whole?: Rows } = {}, hitCount = 0): Match {
     const { key } = listing;
     const known = this.matches.get(key);
+    // Tool text is all that tells apart the sessions of a place.
+    if (known?.tier === Tier.Place && tier === Tier.Tools) known.score *= 2 + Math.log(hitCount);
     if (known && known.tier <= tier) return known;
     const words = this.words.map(({ rarity, hits }, at) => ({
       rarity,

@@ -5,6 +5,7 @@
  *   Title      its title and tags hold the words, perhaps helped by its project and branch
  *   Message    one prompt or answer holds every word
  *   Spread     its labels, prompts and answers together hold every word
+ *   Place      only its labels hold them, as every session of a project does that project's name
  *   Typo       its labels hold the words, but for a typo
  *   Tools      one piece of thinking or tool text holds every word; some huge log always does
  *   Echo       only Leftoff's own output, recorded in it, holds them
@@ -17,7 +18,7 @@
  *   recency   from 2 when active just now, through 1.5 after two weeks, towards 1
  *   lift      × 1.3 in the current repository, × 1.6 on its current branch, × 1.2 if pinned
  *
- * A scripted run never leads on its title, and scores a tenth.
+ * In the Place tier, hits in tool text multiply it by 2 + ln(hits). A scripted run never leads on its title, and scores a tenth.
  */
 import { DAY_MS } from "../base/period";
 import type { Listing } from "../store/reading/catalog";
@@ -29,6 +30,7 @@ export enum Tier {
   Title,
   Message,
   Spread,
+  Place,
   Typo,
   Tools,
   Echo,

@@ -28,6 +28,7 @@ const TABLE: [names: string, input: number, output: number, cacheRead: number, w
   ["gpt-5-mini gpt-5-1-codex-mini", 0.25, 2, 0.025, 272e3],
   ["gpt-5-2 gpt-5-2-codex gpt-5-3-codex", 1.75, 14, 0.175, 272e3],
   ["gpt-5-4", 2.5, 15, 0.25, 272e3],
+  ["gpt-5-4-mini", 0.75, 4.5, 0.075, 272e3],
   ["gpt-5-5", 5, 30, 0.5, 272e3],
   ["gemini-2-5-pro", 1.25, 10, 0.125, 2 ** 20],
   ["gemini-2-5-flash", 0.3, 2.5, 0.03, 2 ** 20],
