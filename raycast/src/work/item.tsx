@@ -123,7 +123,7 @@ export function StaleBranchRow({
       actions={
         <ActionPanel>
           <Action.CopyToClipboard
-            title="Copy Clean-up Command"
+            title="Copy Clean-Up Command"
             content={stale.cleanUpCommand}
             shortcut={SHORTCUTS.copy}
           />
