@@ -7,5 +7,7 @@ module.exports = {
   moduleNameMapper: { "^@raycast/api$": "<rootDir>/test/raycast/double/index.tsx" },
   globalSetup: "<rootDir>/test/support/global-setup.cjs",
   globalTeardown: "<rootDir>/test/support/global-teardown.cjs",
+  // Jest would otherwise empty the globals that a child process's late events still need.
+  testEnvironmentOptions: { globalsCleanup: "off" },
   testTimeout: 120_000,
 };

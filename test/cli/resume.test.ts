@@ -41,7 +41,7 @@ test("the agent gets stdin, and its exit code is passed on", () => {
   });
 });
 
-test("--last prefers this repository", () => {
+test("--last resumes this project's latest session", () => {
   const history = smallHistory();
   expect(leftoff(history, ["resume", "--last"], { cwd: history.shop.path }).stdout).toContain(history.retry.id);
   expect(leftoff(history, ["resume"])).toMatchObject({ status: 2, stderr: expect.stringContaining("--last") });

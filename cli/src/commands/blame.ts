@@ -1,10 +1,11 @@
 import type { BlameRow, EngineOptions } from "@leftoff/shared";
 import type { Command } from "commander";
+import { absolutePath } from "../terminal/input";
 import { clip, type Line, paragraphs } from "../terminal/line";
 import { outputWidth, printLines, warn } from "../terminal/output";
 import { dim, good } from "../terminal/style";
 import { sessionRows } from "../views/rows";
-import { absolutePath, examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
+import { examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
 import { answer, withIndex } from "./with-index";
 
 const EVIDENCE: Record<BlameRow["evidence"], string> = {

@@ -4,17 +4,12 @@ import { carryOutQuietly } from "../terminal/desktop";
 import { launch } from "../terminal/launch";
 import { indent, render, table } from "../terminal/line";
 import { isInteractive, printJson, printText, warn } from "../terminal/output";
-import { ask, choose, confirm } from "../terminal/prompt";
+import { ask, choose, confirm, withInput } from "../terminal/input";
 import { shortIds } from "../views/rows";
-import { absolutePath, type JsonOption } from "./parsing";
+import type { JsonOption } from "./parsing";
 
 export interface EffectOptions extends JsonOption {
   print?: boolean;
-}
-
-/** An action's request, with the value that it asked for. */
-export function withInput({ request, input }: Action, value: string): ActionRequest {
-  return input ? { ...request, [input.field]: input.field === "folder" ? absolutePath(value) : value } : request;
 }
 
 export async function perform(engine: Engine, request: ActionRequest, options: EffectOptions): Promise<void> {

@@ -1,8 +1,9 @@
 import { type EngineOptions, type ExportRequest, LeftoffError, plural, printable } from "@leftoff/shared";
 import { type Command, Option } from "commander";
 import { copyToClipboard } from "../terminal/desktop";
-import { EXIT, printJson, printText, terminalSafeJson, warn } from "../terminal/output";
-import { absolutePath, examples, ID_ARGUMENT, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
+import { absolutePath } from "../terminal/input";
+import { EXIT, printJson, printText, terminalSafeJson, warn, write } from "../terminal/output";
+import { examples, ID_ARGUMENT, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
 import { type Context, withIndex, withSession } from "./with-index";
 
 interface ExportFlags
@@ -78,7 +79,7 @@ async function runExport({ engine }: Context, id: string | undefined, flags: Exp
     to: flags.notes || notesFolder ? "notes" : "text",
   };
   const safe = format === "json" ? terminalSafeJson : printable;
-  const onProgress = flags.copy ? undefined : (piece: string): void => void process.stdout.write(safe(piece));
+  const onProgress = flags.copy ? undefined : (piece: string): Promise<void> => write(safe(piece));
   const exported = await engine.export(request, { onProgress });
 
   if ((exported.kind === "notes" ? exported.paths.length : exported.sessions) === 0) {

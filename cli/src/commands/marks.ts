@@ -2,7 +2,7 @@ import type { EngineOptions } from "@leftoff/shared";
 import type { Command } from "commander";
 import { table } from "../terminal/line";
 import { isInteractive, printJson, printLines, printText } from "../terminal/output";
-import { confirm } from "../terminal/prompt";
+import { confirm } from "../terminal/input";
 import { accent } from "../terminal/style";
 import { perform } from "./effects";
 import { examples, ID_ARGUMENT, JSON_OPTION, type JsonOption } from "./parsing";

@@ -1,4 +1,3 @@
-import { environmentOf, expandPath } from "@leftoff/shared";
 import { Command, InvalidArgumentError, type ParseOptionsResult } from "commander";
 
 const LOOKS_LIKE_A_FLAG = /^(-h$|--\w[\w-]*(=|$))/;
@@ -27,10 +26,6 @@ export class TextCommand extends Command {
 export function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 20.");
   return Number(text);
-}
-
-export function absolutePath(text: string): string {
-  return expandPath(text, environmentOf().userHome);
 }
 
 /** Help text from arguments and what they do. */

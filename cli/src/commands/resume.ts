@@ -1,7 +1,8 @@
 import { type ActionRequest, type EngineOptions, LeftoffError, type ResumeChoices } from "@leftoff/shared";
 import { type Command, Option } from "commander";
+import { absolutePath } from "../terminal/input";
 import { type EffectOptions, perform } from "./effects";
-import { absolutePath, examples, ID_ARGUMENT, JSON_OPTION } from "./parsing";
+import { examples, ID_ARGUMENT, JSON_OPTION } from "./parsing";
 import { withIndex, withSession } from "./with-index";
 
 interface LaunchOptions extends EffectOptions, Omit<ResumeChoices, "folder"> {
@@ -20,7 +21,7 @@ export function addResumeCommands(program: Command, engineOptions: EngineOptions
       .command("resume")
       .description("resume a session in its folder, with its agent")
       .argument("[id]", ID_ARGUMENT[1])
-      .option("--last", "resume the latest session instead, preferring this repository's")
+      .option("--last", "resume this project's latest session instead")
       .addOption(new Option("--copy", "copy the command, and start nothing").conflicts(["last", "print"]))
       .addOption(
         new Option("--go-to-running", "bring forward where it is running").conflicts(["last", "print", "copy"]),

@@ -3,10 +3,11 @@ import { SEARCH_TIPS, SORT_TITLES, withCommas } from "@leftoff/shared";
 import type { SearchRequest, SearchResult, Sort } from "@leftoff/shared";
 import { type Command, Option } from "commander";
 import type { Runtime } from "../runtime";
-import { clip, indent, paragraphs, render, table, wrap } from "../terminal/line";
+import { clip, indent, paragraphs, render, wrap } from "../terminal/line";
 import { isInteractive, outputWidth, printLines, warn } from "../terminal/output";
 import { bold, dim } from "../terminal/style";
 import { hitLine, sessionList } from "../views/rows";
+import { factLines } from "../views/session";
 import { examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
 import { answer, type Context, withIndex } from "./with-index";
 
@@ -93,8 +94,10 @@ function withPageOptions(command: Command): Command {
 }
 
 function describeSyntax(): string {
-  const tips = indent(table(SEARCH_TIPS.map((tip) => [[tip.example], [tip.meaning]])));
-  return `\nIn a query:\n${tips.map(render).join("\n")}`;
+  const facts = SEARCH_TIPS.map((tip) => ({ label: tip.example, value: tip.meaning }));
+  return `\nIn a query:\n${indent(factLines(facts, outputWidth() - 2))
+    .map(render)
+    .join("\n")}`;
 }
 
 function requestOf(words: string[], options: SearchOptions): SearchRequest {

@@ -1,12 +1,13 @@
 import { describeNoHistory, messageOf, plural } from "@leftoff/shared";
 import type { Check, CleanReport, EngineOptions, ImportReport, IndexStatus } from "@leftoff/shared";
 import { type Command, Option } from "commander";
+import { absolutePath } from "../terminal/input";
 import { clip, indent, type Line, paragraphs, type Span, table, wrap } from "../terminal/line";
 import { outputWidth, printJson, printLines, printText, warn } from "../terminal/output";
 import { bad, caution, dim, good } from "../terminal/style";
 import { shortIds } from "../views/rows";
 import { section } from "../views/session";
-import { absolutePath, examples, JSON_OPTION, type JsonOption } from "./parsing";
+import { examples, JSON_OPTION, type JsonOption } from "./parsing";
 import { answer, refresh, withEngine, withIndex } from "./with-index";
 
 const SOURCE_NAMES: Record<ImportReport["source"], string> = { agr: "agr", vscode: "VS Code" };

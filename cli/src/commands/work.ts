@@ -3,12 +3,13 @@ import { plural, workProgress, workSummary } from "@leftoff/shared";
 import type { EngineOptions, OpenWork, WorkItem, WorkView } from "@leftoff/shared";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { copyToClipboard } from "../terminal/desktop";
+import { absolutePath } from "../terminal/input";
 import { paragraphs } from "../terminal/line";
 import { outputWidth, printLines, printText, warn } from "../terminal/output";
 import { progressBar } from "../terminal/progress";
 import { staleBranchLines, workGroup } from "../views/work";
 import { perform } from "./effects";
-import { absolutePath, examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
+import { examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
 import { answer, type Context, withIndex } from "./with-index";
 
 interface WorkOptions extends JsonOption, Omit<WorkView, "words"> {

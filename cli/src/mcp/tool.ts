@@ -21,7 +21,7 @@ export interface ToolContext {
 export interface Tool {
   name: string;
   description: string;
-  input: z.ZodRawShape;
+  input: z.ZodObject;
   /** It may start `gh`. */
   goesOnline?: true;
   run(input: never, context: ToolContext): Promise<object>;
@@ -37,7 +37,8 @@ export function tool<Shape extends z.ZodRawShape>(
     run(input: z.infer<z.ZodObject<Shape>> & { max_tokens: number }, context: ToolContext): Promise<object>;
   },
 ): Tool {
-  return { ...definition, input: { ...definition.input, ...BUDGET } };
+  // Given a bare shape, the SDK would call zod/v4-mini, which esbuild 0.28 leaves uninitialised in this bundle.
+  return { ...definition, input: z.object({ ...definition.input, ...BUDGET }) };
 }
 
 export const SESSION = z.string().describe("A session id from an earlier result, or a prefix of one.");

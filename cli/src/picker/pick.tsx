@@ -18,7 +18,12 @@ export async function pick(engineOptions: EngineOptions, request: SearchRequest)
   });
   // The cursor rests on the first line, so this also removes the lines that a narrower window has wrapped.
   const erase = (): void => void process.stdout.write(ERASE_BELOW);
-  process.stdout.on("resize", erase);
+  // This runs before Ink's own listener, which would draw the old layout in the new size.
+  const onResize = (): void => {
+    erase();
+    app.rerender(<PickerView picker={picker} />);
+  };
+  process.stdout.on("resize", onResize);
 
   const onSignal = (signal: NodeJS.Signals): void => {
     process.exitCode = exitCodeOf(signal);
@@ -31,7 +36,7 @@ export async function pick(engineOptions: EngineOptions, request: SearchRequest)
   const chosen = await Promise.race([picker.outcome, crash]).finally(() => {
     picker.end();
     app.unmount();
-    process.stdout.off("resize", erase);
+    process.stdout.off("resize", onResize);
     erase();
     for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
     return engine.close();

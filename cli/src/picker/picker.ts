@@ -1,8 +1,8 @@
 import { messageOf, watchIndex } from "@leftoff/shared";
 import type { Action, ActionRequest, Effect, Engine, SearchRequest } from "@leftoff/shared";
 import type { Key } from "node:readline";
-import { withInput } from "../commands/effects";
 import { carryOutQuietly } from "../terminal/desktop";
+import { withInput } from "../terminal/input";
 import type { Line } from "../terminal/line";
 import { bad, caution, dim, good } from "../terminal/style";
 import { Menu } from "./menu";

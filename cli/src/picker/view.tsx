@@ -1,5 +1,5 @@
 import { Box, Text, useCursor } from "ink";
-import { type ReactElement, useEffect, useLayoutEffect, useReducer } from "react";
+import { type ReactElement, useLayoutEffect, useReducer } from "react";
 import { clip, type Line, render, spread, widthOf, wrap } from "../terminal/line";
 import { bold, dim } from "../terminal/style";
 import { readKeys } from "./keyboard";
@@ -45,10 +45,6 @@ export function PickerView({ picker }: { picker: Picker }): ReactElement {
     // Ink unmounts on a crash too, so the keyboard is given back however the picker ends.
     return readKeys(picker.press);
   }, [picker]);
-  useEffect(() => {
-    process.stdout.on("resize", redraw);
-    return () => void process.stdout.off("resize", redraw);
-  }, []);
 
   const { screen, message } = picker;
   const { width, height } = sizeOfTerminal();

@@ -4,7 +4,7 @@ import { cell, clip, indent, joined, type Line, paragraphs, table, wrap } from "
 import { bad, bold, dim, good, heading, plain } from "../terminal/style";
 import { highlighted, shortIds } from "./rows";
 
-const LABEL_WIDTH = 16;
+const LABEL_WIDTH = 18;
 
 export function section(title: string, lines: Line[]): Line[] {
   return lines.length > 0 ? [[heading(title)], ...indent(lines)] : [];

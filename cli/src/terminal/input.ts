@@ -1,5 +1,14 @@
-import { type Action, LeftoffError, oneLine } from "@leftoff/shared";
+import { type Action, type ActionRequest, environmentOf, expandPath, LeftoffError, oneLine } from "@leftoff/shared";
 import { warn } from "./output";
+
+export function absolutePath(typed: string): string {
+  return expandPath(typed, environmentOf().userHome);
+}
+
+/** An action's request, with the value that it asked for. */
+export function withInput({ request, input }: Action, value: string): ActionRequest {
+  return input ? { ...request, [input.field]: input.field === "folder" ? absolutePath(value) : value } : request;
+}
 
 export async function ask(question: string): Promise<string> {
   const { createInterface } = await import("node:readline/promises");
