@@ -25,7 +25,7 @@ export const MARKERS = {
 
 // Scripts that are written without spaces between words: Thai, Hangul, kana and Han.
 const UNSPACED = String.raw`\u0e01-\u0e4e\u1100-\u11ff\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\u{20000}-\u{323af}`;
-const SPACED_LETTER = String.raw`(?![${UNSPACED}\ufe00-\ufe0f])[\p{L}\p{N}\p{M}]`;
+const SPACED_LETTER = String.raw`(?![\ufe00-\ufe0f${UNSPACED}])[\p{L}\p{N}\p{M}]`;
 const RUNS = new RegExp(`[${UNSPACED}]+|(?:${SPACED_LETTER})+`, "gu");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
