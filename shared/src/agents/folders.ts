@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { codeOf } from "../base/errors";
-import type { Discovery } from "./agent";
+import type { Discovery, Target } from "./agent";
 
 export interface Listing {
   /** Names, sorted. Only regular files: opening a pipe would never return. */
@@ -105,4 +105,11 @@ export function statFile(file: string, discovery: Pick<Discovery, "skip">): File
     discovery.skip(file, error);
     return undefined;
   }
+}
+
+/** Whether a session is to go on in another folder than the one it records. */
+export function hasMoved({ cwd, facts }: Target): boolean {
+  // Seen from Windows, a folder inside WSL has its distribution in front.
+  const folder = cwd.replace(/^\\\\wsl(?:\$|\.localhost)\\[^\\]+/i, "");
+  return facts.cwd !== undefined && path.relative(facts.cwd, folder) !== "";
 }

@@ -167,6 +167,12 @@ describe("resuming", () => {
     },
   );
 
+  test("is refused in another folder, where opencode would go on working in the old one", async () => {
+    const { scratch, id } = await sessionIn("v2");
+    const target = { ...(await targetOf(opencode, scratch, id)), cwd: scratch.home };
+    expect(await opencode.resume(target)).toEqual({ refused: expect.stringContaining("where a session began") });
+  });
+
   test("names a channel's database", async () => {
     const { scratch, id, database } = await sessionIn("v1", { name: "opencode-beta.db" });
     expect(await opencode.resume(await targetOf(opencode, scratch, id))).toMatchObject({
@@ -185,7 +191,7 @@ describe("resuming", () => {
   test("a fork that opencode refuses says why", async () => {
     const { scratch, id } = await sessionIn("v2");
     scratch.stub("opencode", `[ "$1" = --version ] && echo 2.2.5 || { echo "disk full" >&2; exit 1; }`);
-    const target = { ...(await targetOf(opencode, scratch, id)), cwd: scratch.home };
+    const target = { ...(await targetOf(opencode, scratch, id)), cwd: scratch.home, facts: {} };
     await expect(opencode.fork(target)).rejects.toThrow("opencode could not fork the session (disk full)");
   });
 });

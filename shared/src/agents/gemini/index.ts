@@ -2,6 +2,7 @@ import path from "node:path";
 import { type Environment, expandPath } from "../../base/environment";
 import { liveByActivity } from "../activity";
 import type { Agent } from "../agent";
+import { hasMoved } from "../folders";
 import { recallTexts } from "../recall";
 import { replay } from "../replay";
 import { type ChatFiles, discover, sourcesOf } from "./discover";
@@ -41,10 +42,11 @@ export const gemini: Agent<ChatFiles> = {
   recall: async (transcript, messages) => recallTexts(sourcesOf(transcript), recallFormat, messages),
   live: liveByActivity,
 
-  async resume({ transcript, facts, cwd, environment }) {
+  async resume(target) {
+    const { transcript, facts, environment } = target;
     // `--resume` finds only the current folder's chats, and takes "latest" and small numbers as places in its list.
     const isFindable =
-      cwd === facts.cwd && isOwnHome(transcript.home, environment) && /^\w+-[\w-]+$/.test(transcript.id);
+      facts.cwd && !hasMoved(target) && isOwnHome(transcript.home, environment) && /^\w+-[\w-]+$/.test(transcript.id);
     return { command: "gemini", args: isFindable ? ["--resume", transcript.id] : ["--session-file", transcript.path] };
   },
   async fork({ transcript }, point, stage) {

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { type RunResult, runProgram } from "../../base/programs";
 import type { Invocation, Target } from "../agent";
+import { hasMoved } from "../folders";
 import { databasesIn } from "./discover";
 import { homeVariables } from "./homes";
 import type { Detail } from "./store";
@@ -30,10 +31,11 @@ export async function installedLine(target: Target<Detail>): Promise<"v1" | "v2"
   return major === undefined || major === "0" ? undefined : major === "1" ? "v1" : "v2";
 }
 
-/** Why opencode would not find this session, for which 2.x would open a blank one under its id. */
+/** Why opencode cannot go on with this session. Where 2.x does not find one, it opens a blank one under its id. */
 export async function obstacleTo(target: Target<Detail>): Promise<string | undefined> {
   const { id, home, detail } = target.transcript;
   if (!id.startsWith("ses")) return "opencode would not accept this session's id.";
+  if (hasMoved(target)) return "opencode works only in the folder where a session began.";
   if (detail.layout === "files" && databasesIn(home).length > 0)
     return "This session is in opencode's old files, which it no longer reads.";
   const isLeftBehind =

@@ -2,7 +2,7 @@ import path from "node:path";
 import { type Environment, expandPath } from "../../base/environment";
 import { liveByActivity } from "../activity";
 import type { Agent, Discovery, Transcript } from "../agent";
-import { inside, listFolder, statFile, walkFolders } from "../folders";
+import { hasMoved, inside, listFolder, statFile, walkFolders } from "../folders";
 import { asText } from "../json";
 import { firstRecord } from "../lines";
 import { recallTexts } from "../recall";
@@ -69,9 +69,9 @@ export const pi: Agent<null> = {
   live: liveByActivity,
 
   // `--session` runs in the recorded folder wherever it is started. Only a copy can go on in another.
-  resume: async ({ transcript, facts, cwd }) => ({
+  resume: async (target) => ({
     command: "pi",
-    args: [facts.cwd === undefined || cwd === facts.cwd ? "--session" : "--fork", transcript.path],
+    args: [hasMoved(target) ? "--fork" : "--session", target.transcript.path],
   }),
   async fork({ transcript }, point, stage) {
     const file = point ? await copyThrough(transcript.path, point.lastMessageId, stage) : transcript.path;

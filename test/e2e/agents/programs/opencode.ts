@@ -1,0 +1,57 @@
+import { spawnSync } from "node:child_process";
+import { chatCompletions } from "../chat-completions";
+import type { Program } from "../harness";
+
+export const opencode1: Program = {
+  id: "opencode",
+  npmPackage: "opencode-ai",
+  version: "1.19.5",
+  program: "opencode",
+  ready: /ctrl\+p commands/,
+
+  setUp({ scratch, url }) {
+    const stub = {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+      models: { m: {} },
+    };
+    // opencode has no flag that lets it read one more folder, and would ask before it reads a hand-over note.
+    const permission = { external_directory: "allow" };
+    const settings = {
+      permission,
+      model: "stub/m",
+      small_model: "stub/m",
+      autoupdate: false,
+      share: "disabled",
+      provider: { stub },
+    };
+    scratch.write(".config/opencode/opencode.json", JSON.stringify(settings));
+    return {
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      npm_config_offline: "true",
+    };
+  },
+
+  serve: chatCompletions((filePath) => ({ tool: "read", input: { filePath } })),
+};
+
+const environments = [];
+
+/** 2.x leaves a background service behind in each scratch home. */
+export function stopServices() {
+  for (const env of environments.splice(0))
+    spawnSync("opencode", ["service", "stop"], { env, cwd: env.HOME, timeout: 30_000 });
+}
+
+export const opencode2: Program = {
+  ...opencode1,
+  npmPackage: "@opencode/cli",
+  version: "2.2.5",
+  setUp(place) {
+    environments.push(place.scratch.env);
+    return opencode1.setUp(place);
+  },
+  serve: chatCompletions((path) => ({ tool: "read", input: { path } })),
+};
