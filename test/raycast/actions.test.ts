@@ -133,7 +133,7 @@ test("forking and continuing start an agent", async () => {
   await screen.run("Continue in Another Agent");
   await screen.select("Continue in Codex");
   await screen.enter();
-  expect(typed()[1]).toMatch(/&& codex .*hand-over note/);
+  expect(typed()[1]).toMatch(/&& codex .*note\.md/);
 });
 
 test("a folder that moved is a choice, and the chosen one is used", async () => {
