@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { claudeSession } from "../../support/claude";
 import { eventually } from "./editor";
 import type { World } from "./world";
@@ -135,7 +136,6 @@ export function toolTests(world: World) {
   test("Import Archived Sessions archives what the Claude Code extension hid", async () => {
     const { ui } = world;
     const hidden = claudeSession(world.home, { cwd: world.probe.path }).prompt("Bury the treasure").title("Treasure");
-    const { DatabaseSync } = require("@photostructure/sqlite");
     const file = path.join(world.data, "User/globalStorage/state.vscdb");
     fs.mkdirSync(path.dirname(file), { recursive: true });
     const state = new DatabaseSync(file);
@@ -161,9 +161,15 @@ export function toolTests(world: World) {
 
   test("the walkthrough's button opens the search", async () => {
     const { ui } = world;
+    await ui.command("View: Toggle Primary Side Bar Visibility");
     await ui.command("Welcome: Open Walkthrough");
     await ui.page.getByPlaceholder("Select a walkthrough").waitFor();
     await ui.find("Get Started with Leftoff");
+    await ui.page
+      .frameLocator("iframe.webview >> visible=true")
+      .frameLocator("#active-frame")
+      .getByText("To find")
+      .waitFor();
     await ui.page.getByRole("button", { name: "Search Sessions", exact: true }).click();
     await ui.titled("This Workspace");
   });

@@ -123,6 +123,7 @@ export class Workbench {
   /** Opens the palette again until the entry is listed: an extension's commands arrive after the window does. */
   async command(label) {
     await eventually(async () => {
+      if (await this.picker.isVisible()) await this.press("Escape");
       await this.press("F1");
       await this.input.fill(`>${label}`, { timeout: 3000 });
       await this.element(label).waitFor({ timeout: 3000 });

@@ -71,7 +71,10 @@ function probeHistory(home, gh) {
   session("Tune the antenna", { cwd: worktree.path, branch: "antenna" }).prompt("More gain").answer("Raised.");
   gh.pullRequests(
     probe.path,
-    [{ number: 9, branch: "antenna", head: worktree.head(), checks: ["SUCCESS", "FAILURE"] }],
+    [
+      { number: 7, branch: "calibrate", state: "MERGED" },
+      { number: 9, branch: "antenna", head: worktree.head(), checks: ["SUCCESS", "FAILURE"] },
+    ],
     "example/probe",
   );
 
