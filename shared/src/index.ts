@@ -4,14 +4,17 @@ export { environmentOf, expandPath, type Environment } from "./base/environment"
 export { isAbort, isLeftoffError, LeftoffError, messageOf } from "./base/errors";
 export { findProgram, runProgram, searchPath } from "./base/programs";
 export { maskSecrets } from "./base/secrets";
+export { refOf, sessionKey } from "./base/session-ref";
 export { commandLine, quote, shellNamed, shellOf, type Shell } from "./base/shell";
 export { oneLine, plural, printable, sliceWhole, truncate, withCommas } from "./base/text";
+export { canBeTyped } from "./base/typing";
 export { connectEngine } from "./engine/connect";
 export { openEngine } from "./engine/open";
 export * from "./engine/search-as-you-type";
 export * from "./engine/watch-index";
 export * from "./present/amounts";
 export * from "./present/markdown";
+export * from "./present/messages";
 export * from "./present/search";
 export * from "./present/session";
 export * from "./present/time";

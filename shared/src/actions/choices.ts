@@ -1,4 +1,5 @@
-import type { Action, ActionRequest, Effect, Launch, Session, SessionRef } from "../api";
+import type { Action, ActionRequest, Effect, Launch, Session } from "../api";
+import { refOf } from "../base/session-ref";
 
 export type Question = Extract<Effect, { kind: "choose" }>;
 
@@ -19,9 +20,4 @@ export function isQuestion(outcome: object): outcome is Question {
 
 export function launching(session: Session, launch: Launch): Extract<Effect, { kind: "launch" }> {
   return { kind: "launch", launch, title: session.title, session: refOf(session), startedIn: session.startedIn };
-}
-
-/** Requests cross process boundaries, so they carry a session's name and not its whole row. */
-export function refOf({ agent, id }: SessionRef): SessionRef {
-  return { agent, id };
 }

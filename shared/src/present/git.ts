@@ -15,7 +15,7 @@ export function describeStatus(status: SessionGitParts["status"]): string {
 }
 
 /** "2 of 9 failing". */
-export function describeChecks(checks: PullRequest["checks"]): string {
+function describeChecks(checks: PullRequest["checks"]): string {
   if (!checks) return "checks unknown";
   if (checks.failing > 0) return `${checks.failing} of ${checks.total} failing`;
   if (checks.pending > 0) return `${checks.pending} of ${checks.total} pending`;

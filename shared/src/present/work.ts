@@ -1,7 +1,8 @@
-import type { Band, OpenWork, WorkGroup, WorkItem, WorkView } from "../api";
+import type { Band, OpenWork, Session, StaleBranch, WorkGroup, WorkItem, WorkView } from "../api";
 import { oneLine, plural, truncate } from "../base/text";
 import { describePullRequest } from "./git";
 import { escapeMarkdown, inlineCode } from "./markdown";
+import { stateOf } from "./session";
 import { timeAgo } from "./time";
 
 type WorkFilter = NonNullable<WorkView["only"]>[number];
@@ -61,11 +62,16 @@ const SORTS: Record<WorkSort, (a: WorkItem, b: WorkItem) => number> = {
   repository: (a, b) => compare(fold(a.project), fold(b.project)) || byActivity(a, b),
 };
 
-function hasWords({ title, project, branch, changedPaths, pullRequest }: WorkItem, words: string[]): boolean {
-  if (words.length === 0) return true;
-  const request = pullRequest && `#${pullRequest.number} ${pullRequest.title}`;
-  const text = fold([title, project, branch, request, ...changedPaths].join("\n"));
-  return words.every((word) => text.includes(word));
+function hasWords(texts: (string | null | undefined)[], typed = ""): boolean {
+  if (!typed) return true;
+  const text = fold(texts.join("\n"));
+  return fold(typed)
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+function textsOf({ title, project, branch, changedPaths, pullRequest }: WorkItem): (string | null | undefined)[] {
+  return [title, project, branch, pullRequest && `#${pullRequest.number} ${pullRequest.title}`, ...changedPaths];
 }
 
 function byRepository(items: WorkItem[]): WorkGroup[] {
@@ -90,14 +96,18 @@ const GROUPINGS: Record<WorkGrouping, (items: WorkItem[]) => WorkGroup[]> = {
 
 /** Filters, sorts and groups. A row must pass every filter in `only`. Empty groups are left out. */
 export function arrangeWork(items: WorkItem[], view: WorkView = {}): WorkGroup[] {
-  const words = fold(view.words ?? "")
-    .split(/\s+/)
-    .filter(Boolean);
   const shown = items
     .filter((item) => (view.showDone || !item.done) && (view.showIdle || item.band !== "idle"))
-    .filter((item) => (view.only ?? []).every((name) => FILTERS[name](item)) && hasWords(item, words))
+    .filter((item) => (view.only ?? []).every((name) => FILTERS[name](item)) && hasWords(textsOf(item), view.words))
     .sort(SORTS[view.sort ?? "activity"]);
   return GROUPINGS[view.groupBy ?? "band"](shown).filter((group) => group.items.length > 0);
+}
+
+export const STALE_BRANCHES_TITLE = "Branches to Tidy";
+
+/** A branch without a row has nothing open, so it passes no filter but the words. */
+export function staleBranchesShown(branches: StaleBranch[], { words, only }: WorkView): StaleBranch[] {
+  return only?.length ? [] : branches.filter(({ project, branch }) => hasWords([project, branch], words));
 }
 
 function openFacts({ changedFiles, unpushedCommits }: WorkItem): string[] {
@@ -113,6 +123,12 @@ export function workItemFacts(item: WorkItem): string[] {
   return [...openFacts(item), pullRequest && describePullRequest(pullRequest), problem, done && "done"].filter(
     (fact) => typeof fact === "string",
   );
+}
+
+/** A row's reason and facts, without the reason where a fact already says it. */
+export function workItemState(item: WorkItem): string[] {
+  const facts = workItemFacts(item);
+  return facts.some((fact) => fact.toLowerCase().includes(item.reason.toLowerCase())) ? facts : [item.reason, ...facts];
 }
 
 function summaryLine(item: WorkItem): string {
@@ -142,6 +158,8 @@ export function workProgress(work: OpenWork, nowMs: number = Date.now()): string
     : `${folders}, read ${timeAgo(work.readAt, nowMs)}`;
 }
 
-export function needsYouCount(items: WorkItem[]): number {
-  return items.filter((item) => item.band === "needs-you" && !item.done).length;
+/** The rule of the Needs You band, for counts that read no git. */
+export function needsYou(session: Pick<Session, "live" | "unread">): boolean {
+  const state = stateOf(session);
+  return state === "waiting" || state === "unread";
 }

@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import type { Blame, BlameRow, Hit, Message, SessionRef } from "../api";
 import { LeftoffError, messageOf } from "../base/errors";
+import { sessionKey } from "../base/session-ref";
 import { oneLine, plural, truncate } from "../base/text";
 import { blameLine } from "../git/history";
 import { valueOf } from "../git/lookup";
@@ -8,7 +9,6 @@ import type { FileTouch, Library } from "../store/library";
 import { bearingOn, type Line, lineAt, linesOf } from "./edits";
 import { type TrackedFile, touchesOf, trackFile } from "./file-touches";
 import { isGoAhead, messageById } from "./messages";
-import { sessionKey } from "./session-key";
 
 interface Finding {
   session: SessionRef;

@@ -1,7 +1,7 @@
 import type { Activity, Session, SessionDetails, SessionRef } from "../api";
+import { sessionKey } from "../base/session-ref";
 import type { Library } from "../store/library";
 import { recapOf } from "./recap";
-import { sessionKey } from "./session-key";
 
 const MOST_RELATED = 5;
 const MOST_FILES = 100;

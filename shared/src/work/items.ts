@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { ChangedFile, Lookup, WorkItem } from "../api";
+import { sessionKey } from "../base/session-ref";
 import { oneLine } from "../base/text";
 import type { Proposal } from "../git/gh-json";
 import { type Unavailable, valueOf } from "../git/lookup";
@@ -8,7 +9,6 @@ import { bandOf } from "./bands";
 import { cleanUpCommand } from "./clean-up";
 import { type DoneMarks, fingerprintOf } from "./done";
 import type { Row } from "./rows";
-import { sessionKey } from "./session-key";
 
 /** A row with what has been read for it so far. */
 export interface Reading extends Row {

@@ -19,3 +19,10 @@ const GO_AHEAD =
 export function isGoAhead(text: string): boolean {
   return GO_AHEAD.test(text.trim());
 }
+
+const LOOKS = /^(?:ls|cat|head|tail|pwd|find|grep|rg|wc|nl|tree|sed -n|git (?:status|diff|log|show))\b[^;&>\n]*$/;
+
+/** Looking around is not something done. */
+export function onlyLooks(command: string): boolean {
+  return LOOKS.test(command);
+}

@@ -1,9 +1,9 @@
 import type { Message, Recap, SessionRef } from "../api";
+import { sessionKey } from "../base/session-ref";
 import { oneLine, printable, truncate } from "../base/text";
 import { shortPath } from "../present/session";
 import type { Library } from "../store/library";
-import { isGoAhead, messageById } from "./messages";
-import { sessionKey } from "./session-key";
+import { isGoAhead, messageById, onlyLooks } from "./messages";
 
 const PAGE = 100;
 /** The recap looks no further than this from either end. */
@@ -11,9 +11,6 @@ const MOST_PAGES = 200;
 const ANSWER_LENGTH = 2000;
 const REQUEST_LENGTH = 280;
 const MOST_FILES = 200;
-
-/** Looking around is not something done. */
-const LOOKS = /^(?:ls|cat|head|tail|pwd|find|grep|rg|wc|nl|tree|sed -n|git (?:status|diff|log|show))\b[^;&>\n]*$/;
 
 /** A typed command is a request when the agent answers it; `/model` and `/clear` get no answer. */
 function requestsIn(messages: Message[]): Message[] {
@@ -55,7 +52,7 @@ async function lastActions(library: Library, session: SessionRef): Promise<strin
   const edit = library
     .touches(editedPaths)
     .find((touch) => touch.edited && sessionKey(touch.session) === sessionKey(session));
-  const command = commands.findLast(({ text }) => !LOOKS.test(text));
+  const command = commands.findLast(({ text }) => !onlyLooks(text));
   const edited = edit && `edited ${oneLine(shortPath(edit.path, library.session(session).cwd))}`;
   const ran =
     command && `ran ${truncate(oneLine(command.text.slice(0, 1000)), 100)}${command.failed ? " (failed)" : ""}`;

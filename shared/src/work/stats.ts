@@ -1,10 +1,11 @@
 import { AGENTS, agentById } from "../agents/registry";
 import type { Session, Stats, StatsRequest, Tokens, Totals } from "../api";
 import { LeftoffError } from "../base/errors";
+import { groupBy } from "../base/group-by";
 import { localDate, parseMoment, startOfDay, startOfWeek } from "../base/period";
+import { sessionKey } from "../base/session-ref";
 import { tokenCount } from "../present/stats";
 import type { Library, Spending } from "../store/library";
-import { sessionKey } from "./session-key";
 
 type Day = ReturnType<Library["messagesByDay"]>[number];
 type Spent = Pick<Totals, "tokens" | "costUsd">;
@@ -13,15 +14,6 @@ const SPARKLINE_DAYS = 14;
 
 function sum<Item>(items: Item[], amountOf: (item: Item) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0);
-}
-
-function groupBy<Item>(items: Item[], nameOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
-  }
-  return groups;
 }
 
 function spent(spending: Spending[]): Spent {

@@ -1,4 +1,13 @@
-import { arrangeWork, bar, needsYouCount, sparkline, workItemFacts, workProgress, workSummary } from "@leftoff/shared";
+import {
+  arrangeWork,
+  bar,
+  needsYou,
+  sparkline,
+  staleBranchesShown,
+  workItemFacts,
+  workProgress,
+  workSummary,
+} from "@leftoff/shared";
 
 const item = (title, hour, fields) => ({
   key: title,
@@ -52,12 +61,30 @@ test.each([
   expect(arranged(view)).toEqual(expected);
 });
 
-test("words a row's facts, and counts what needs the user", () => {
+test("words a row's facts", () => {
   expect(ITEMS.slice(0, 2).map(workItemFacts)).toEqual([
     ["1 changed file", "2 unpushed commits"],
     ["#12 open, 2 of 9 failing"],
   ]);
-  expect(needsYouCount(ITEMS)).toBe(1);
+});
+
+test.each([
+  ["waiting", false, true],
+  [null, true, true],
+  ["running", true, false],
+  ["idle", false, false],
+])("a session that is %s, with unread %s, needs the user: %s", (live, unread, expected) => {
+  expect(needsYou({ live, unread })).toBe(expected);
+});
+
+test("branches to tidy are narrowed by words as rows are, and pass no other filter", () => {
+  const branches = [
+    { project: "Café", branch: "fix/menu" },
+    { project: "shop", branch: "fix/cart" },
+  ];
+  expect(staleBranchesShown(branches, {})).toEqual(branches);
+  expect(staleBranchesShown(branches, { words: " cafe FIX " })).toEqual([branches[0]]);
+  expect(staleBranchesShown(branches, { only: ["unpushed"] })).toEqual([]);
 });
 
 test("the stand-up summary has a line for each open row", () => {

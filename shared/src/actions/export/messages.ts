@@ -1,9 +1,9 @@
 import type { ExportOptions, Message, MessageKind, Session } from "../../api";
 import { maskSecrets } from "../../base/secrets";
 import { sliceWhole } from "../../base/text";
+import { kindsShown } from "../../present/messages";
 import type { Library } from "../../store/library";
 
-const ALL_KINDS: MessageKind[] = ["text", "command", "thinking", "tool-input", "tool-output"];
 const DEFAULT_OUTPUT_LENGTH = 2000;
 /** Read past the cut, so that a secret which straddles it is still recognised. */
 const MASKING_MARGIN = 1000;
@@ -25,9 +25,7 @@ export async function* exportedMessages(
   selection: Selection,
   options: ExportOptions,
 ): AsyncGenerator<Message> {
-  const kinds: MessageKind[] = ["text", "command"];
-  if (options.thinking) kinds.push("thinking");
-  if (options.tools) kinds.push("tool-input", "tool-output");
+  const kinds = kindsShown(options);
   const outputLength = (options.maxOutputLength ?? DEFAULT_OUTPUT_LENGTH) || Infinity;
 
   for await (const message of selected(library, selection, kinds)) {
@@ -44,7 +42,8 @@ async function* selected(
   kinds: MessageKind[],
 ): AsyncGenerator<Message> {
   // The message to stop at may be of a kind that is left out.
-  for await (const message of exchange ?? library.messages(session, throughMessageId ? ALL_KINDS : kinds)) {
+  for await (const message of exchange ??
+    library.messages(session, throughMessageId ? kindsShown({ thinking: true, tools: true }) : kinds)) {
     if (kinds.includes(message.kind)) yield message;
     if (message.id === throughMessageId) return;
   }

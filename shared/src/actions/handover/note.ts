@@ -5,6 +5,7 @@ import { oneLine, plural, sliceWhole } from "../../base/text";
 import { codeBlock, safeMarkdown } from "../../present/markdown";
 import { describeContext, shortPath } from "../../present/session";
 import { dateAndTime, shortDate } from "../../present/time";
+import { onlyLooks } from "../../work/messages";
 import { gitLines, type GitParts } from "./git-lines";
 import { bullets, code, fact, firstFew, NOT_AVAILABLE, prose, section, type Line } from "./lines";
 
@@ -23,7 +24,6 @@ export interface NoteParts extends GitParts {
   query?: string;
 }
 
-const ONLY_LOOKS = /^(ls|cat|head|tail|find|grep|rg|tree|pwd|wc|sed -n|git (status|diff|log|show))\b/;
 const ANSWER_LENGTH = 1200;
 
 function heading(session: Session): string {
@@ -95,7 +95,7 @@ function commandLines({ commands, commits }: SessionDetails): Line[] {
   const lastRuns = commands
     .slice(-50)
     .filter(({ text }, index, recent) => recent.findLastIndex((run) => run.text === text) === index);
-  const telling = lastRuns.filter(({ text, failed }) => failed || !ONLY_LOOKS.test(text) || /&&|[;>]/.test(text));
+  const telling = lastRuns.filter(({ text, failed }) => failed || !onlyLooks(text));
   const show = ({ text, failed }: (typeof commands)[number]): string =>
     `${code(text.trim().replace(/\n\n.*/s, " …"), 110)}${failed ? " **failed**" : ""}`;
   const made = firstFew(commits.toReversed(), 5, (sha) => code(sha.slice(0, 7))).join(", ");

@@ -1,7 +1,8 @@
 import type { ActionRequest, Effect } from "../../api";
 import { LeftoffError } from "../../base/errors";
+import { refOf } from "../../base/session-ref";
 import type { Library } from "../../store/library";
-import { isQuestion, launching, refOf, type OpenRequest } from "../choices";
+import { isQuestion, launching, type OpenRequest } from "../choices";
 import { continueElsewhere, notInstalled } from "./continue";
 import { launcherFor } from "./launcher";
 import { settleCheckout, settleTarget } from "./obstacles";

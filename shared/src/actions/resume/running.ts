@@ -1,8 +1,9 @@
 import type { Effect, Session } from "../../api";
 import type { Environment } from "../../base/environment";
 import { LeftoffError } from "../../base/errors";
+import { refOf } from "../../base/session-ref";
 import type { Library } from "../../store/library";
-import { ask, choice, refOf, type OpenRequest, type Question } from "../choices";
+import { ask, choice, type OpenRequest, type Question } from "../choices";
 import { outputOf, whereabouts, type Whereabouts } from "./whereabouts";
 
 /** Each selects the tab on the terminal device that is its argument. */

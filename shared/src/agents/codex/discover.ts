@@ -1,4 +1,5 @@
 import path from "node:path";
+import { groupBy } from "../../base/group-by";
 import type { Discovery, Transcript } from "../agent";
 import { type FileFacts, inside, statFile, walkFolders } from "../folders";
 import { asText } from "../json";
@@ -66,12 +67,6 @@ export async function discover(home: string, discovery: Discovery): Promise<Tran
     transcripts.push({ id, home, path: head.files[0].path, stamp, modifiedAtMs, sizeBytes, facts, detail });
   }
   return transcripts;
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
 }
 
 /** By rollout id, oldest first. */

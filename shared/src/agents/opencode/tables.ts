@@ -1,4 +1,5 @@
 /** The database also holds credentials. These are the only tables that are ever named. */
+import { groupBy } from "../../base/group-by";
 import type { Database } from "../../base/sqlite";
 import type { Discovery } from "../agent";
 import { digest } from "../digest";
@@ -21,11 +22,7 @@ export async function listDatabase(path: string, discovery: Discovery): Promise<
   const stamp = [path, `${path}-wal`].map((file) => statFile(file, discovery)?.stamp).join("|");
   const rows = (await discovery.remember(path, stamp, () => query(path, sessionRows))) ?? [];
   // Measuring visits every message, so it is remembered in groups, of which a change costs only one.
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) {
-    const key = row[0].slice(-1);
-    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
-  }
+  const groups = groupBy(rows, ([id]) => id.slice(-1));
   const listed: Listed[] = [];
   for (const [key, group] of groups) {
     const sizes = await discovery.remember(`${path}#${key}`, digest(group.join()), () =>
