@@ -81,6 +81,13 @@ test("continuing offers the installed agents, others first", async () => {
   expect(fs.existsSync(path.join(here.home, ".leftoff/handovers"))).toBe(false);
 });
 
+test("a first prompt holds no double quote, which would end the argument in Windows PowerShell", async () => {
+  const here = setting();
+  const { ref } = here.claude().prompt('Fix "it" & calc').answer("Done.");
+  const { launch } = await (await here.engine()).perform({ type: "continue", session: ref, inAgent: "codex" });
+  expect(launch.args.at(-1)).toMatch(/^Continue “Fix 'it' & calc” [^"]+$/);
+});
+
 test("continuing passes long text through private files, with secrets masked", async () => {
   const here = setting();
   const configFolder = path.join(here.home, "second");
@@ -94,7 +101,7 @@ test("continuing passes long text through private files, with secrets masked", a
   const { launch } = await engine.perform({ type: "continue", session: ref, inAgent: "codex" });
   expect(launch).toMatchObject({ command: "codex", cwd: here.project.path });
   expect(launch.env).toEqual({});
-  expect(launch.args.at(-1)).toMatch(/^Continue "--yolo \.env 'now' \[masked\].{0,500}$/);
+  expect(launch.args.at(-1)).toMatch(/^Continue “--yolo \.env 'now' \[masked\].{0,500}$/);
 
   const [note, transcript] = filesNamedIn(launch);
   expect(read(note)).toBe(await engine.handover({ session: ref }));

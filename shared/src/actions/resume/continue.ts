@@ -21,11 +21,13 @@ export function notInstalled({ id, name }: Agent, program: string): string {
   return `${name} was not found: there is no "${program}" on the PATH. Install it, or set agents.${id}.resumeCommand in config.json.`;
 }
 
-/** A title inside a first prompt, where it also names the new session. Agents expand "@file" there. */
+/**
+ * A title inside a first prompt, where it also names the new session. Agents expand "@file" there. The quotes are
+ * curly because Windows PowerShell 5.1 passes straight ones on unescaped, which would put the title outside the argument.
+ */
 export function quotedTitle({ title }: Session): string {
-  return `"${truncate(oneLine(maskSecrets(title)), 80)
-    .replaceAll('"', "'")
-    .replace(/(?<!\w)@/g, "")}"`;
+  const brief = truncate(oneLine(maskSecrets(title)), 80);
+  return `“${brief.replaceAll('"', "'").replace(/(?<!\w)@/g, "")}”`;
 }
 
 /** Offers each installed agent, other agents first. `problem` is why the session's own way is closed. */
