@@ -25,5 +25,5 @@ export function cleanUpCommand(repository: Repository, branch: string): string |
     shell === "powershell" ? `${first}; if ($?) { ${next} }` : `${first} && ${next}`,
   );
   // A control character in a folder's name would act on the terminal that the line is pasted into.
-  return printable(line) === line ? line : undefined;
+  return printable(line) === line && !/[\t\n]/.test(line) ? line : undefined;
 }

@@ -54,6 +54,15 @@ describe("clean-up commands", () => {
     expect(fs.readdirSync(home.home)).not.toContain("ran");
   });
 
+  test("offers no command that a tab in a folder's name would change when it is shown or pasted", async () => {
+    const { repository, session, engine } = world();
+    const shop = repository("tab\there");
+    mergedBranch(shop, "fix/a");
+    const chat = session(shop.switch("fix/a"));
+    const { band, cleanUpCommand } = rowOf(await (await engine()).openWork({}), chat);
+    expect([band, cleanUpCommand]).toEqual(["ready-to-tidy", undefined]);
+  });
+
   test("leaves a finished branch in the main checkout first, in PowerShell's words where that is the shell", async () => {
     const { home, shop, session } = world();
     mergedBranch(shop, "fix/a");
