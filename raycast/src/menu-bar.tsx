@@ -1,4 +1,14 @@
-import { messageOf, oneLine, plural, type SessionRow, type SessionState, STATE_TITLES, stateOf } from "@leftoff/shared";
+import {
+  messageOf,
+  needsYou,
+  oneLine,
+  plural,
+  sessionKey,
+  STATE_TITLES,
+  stateOf,
+  type SessionRow,
+  type SessionState,
+} from "@leftoff/shared";
 import { timeAgo, truncate } from "@leftoff/shared";
 import { Icon, launchCommand, LaunchType, MenuBarExtra, openExtensionPreferences } from "@raycast/api";
 import { useCachedState } from "@raycast/utils";
@@ -9,10 +19,6 @@ import { stateIcon } from "./host/icons";
 import { useLoad } from "./host/use-load";
 
 const MOST_RECENT = 5;
-
-function needsYou(session: SessionRow): boolean {
-  return stateOf(session) === "waiting" || stateOf(session) === "unread";
-}
 
 function openCommand(name: string, context?: { session: string }): Promise<void> {
   return launchCommand({ name, type: LaunchType.UserInitiated, context });
@@ -81,7 +87,7 @@ export default function MenuBar(): ReactElement {
       {sections.map(([title, sessions]) => (
         <MenuBarExtra.Section key={title} title={sessions.length > 0 ? title : undefined}>
           {sessions.map((session) => (
-            <SessionEntry key={`${session.agent}:${session.id}`} session={session} />
+            <SessionEntry key={sessionKey(session)} session={session} />
           ))}
         </MenuBarExtra.Section>
       ))}

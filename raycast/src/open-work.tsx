@@ -2,10 +2,11 @@ import {
   arrangeWork,
   describeProgress,
   oneLine,
-  type OpenWork,
   plural,
-  type StaleBranch,
+  STALE_BRANCHES_TITLE,
+  staleBranchesShown,
   WORK_FILTER_TITLES,
+  type StaleBranch,
 } from "@leftoff/shared";
 import { type WorkItem, workProgress, type WorkView } from "@leftoff/shared";
 import { ActionPanel, Icon, List } from "@raycast/api";
@@ -23,17 +24,6 @@ const EVERY_REPOSITORY = "all";
 
 const repositoryOf = (item: WorkItem): string => item.projectPath ?? item.path;
 const staleKey = ({ projectPath, branch }: StaleBranch): string => `branch:${projectPath}:${branch}`;
-
-function staleBranchesOf(
-  work: OpenWork | undefined,
-  { words = "", only = [] }: WorkView,
-  repository: string,
-): StaleBranch[] {
-  const wanted = words.toLowerCase().split(/\s+/);
-  return (only.length > 0 ? [] : (work?.staleBranches ?? []))
-    .filter(({ projectPath }) => repository === EVERY_REPOSITORY || projectPath === repository)
-    .filter(({ project, branch }) => wanted.every((word) => `${project} ${branch}`.toLowerCase().includes(word)));
-}
 
 export default function OpenWorkCommand(): ReactElement {
   const { work, error, isLoading, progress, rescan } = useOpenWork();
@@ -56,7 +46,9 @@ export default function OpenWorkCommand(): ReactElement {
     work?.items.filter((item) => repository === EVERY_REPOSITORY || repositoryOf(item) === repository) ?? [];
   const groups = arrangeWork(items, view);
   const shown = groups.flatMap((group) => group.items);
-  const stale = staleBranchesOf(work, view, repository);
+  const stale = staleBranchesShown(work?.staleBranches ?? [], view).filter(
+    ({ projectPath }) => repository === EVERY_REPOSITORY || projectPath === repository,
+  );
 
   const question = JSON.stringify([view, repository]);
   const { offset, limit, after } = usePaging(question, PAGE_SIZE);
@@ -122,7 +114,7 @@ export default function OpenWorkCommand(): ReactElement {
             ))}
         </List.Section>
       ))}
-      <List.Section title="Branches to Tidy" subtitle={groups.length > 0 ? String(stale.length) : freshness}>
+      <List.Section title={STALE_BRANCHES_TITLE} subtitle={groups.length > 0 ? String(stale.length) : freshness}>
         {stale
           .filter((branch) => onPage.has(staleKey(branch)))
           .map((branch) => (

@@ -3,7 +3,7 @@ import { Color, Icon, type Image } from "@raycast/api";
 import { engine } from "./engine";
 import { useLoad } from "./use-load";
 
-export const STATE_COLORS: Record<SessionState, Color> = {
+const STATE_COLORS: Record<SessionState, Color> = {
   waiting: Color.Orange,
   running: Color.Green,
   unread: Color.Blue,

@@ -1,4 +1,4 @@
-import { commandLine, type Environment, type Launch, LeftoffError, quote, shellOf } from "@leftoff/shared";
+import { canBeTyped, commandLine, LeftoffError, quote, shellOf, type Environment, type Launch } from "@leftoff/shared";
 import { environment as raycast } from "@raycast/api";
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
@@ -11,9 +11,6 @@ export interface Terminal {
   open(launch: Launch, environment: Environment): Promise<void>;
 }
 
-/** Until the shell's editor is ready, macOS drops typed input past 1,024 bytes. */
-const MAX_TYPED_BYTES = 1000;
-
 async function save(file: string, text: string): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true });
   await writeFile(file, text, { mode: 0o600 });
@@ -23,7 +20,7 @@ async function save(file: string, text: string): Promise<void> {
 async function typedLine(launch: Launch, environment: Environment): Promise<string> {
   const shell = shellOf(environment);
   const line = commandLine(launch, shell);
-  if (Buffer.byteLength(line) <= MAX_TYPED_BYTES && !/\p{Cc}/u.test(line)) return line;
+  if (canBeTyped(line)) return line;
   const file = path.join(raycast.supportPath, "resume.sh");
   await save(file, `${line}\n`);
   return `source ${quote(file, shell)}`;

@@ -5,6 +5,7 @@ import {
   messageOf,
   PARTIAL_NOTICE,
   plural,
+  sessionKey,
 } from "@leftoff/shared";
 import type { SessionRow, Switches } from "@leftoff/shared";
 import { Icon, List } from "@raycast/api";
@@ -17,7 +18,7 @@ import { checkIndex, useIndex } from "../host/use-index";
 import { useLoad } from "../host/use-load";
 import { usePaging } from "../host/use-paging";
 import { useSelection } from "../host/use-selection";
-import { SessionItem, sessionKey } from "../session/item";
+import { SessionItem } from "../session/item";
 import { type Layout, SearchActions, type SearchControls } from "./actions";
 import { NoResults } from "./empty";
 import { describeOptions, NO_OPTIONS, queryOf, requestOf, type Scope, type SearchOptions } from "./options";

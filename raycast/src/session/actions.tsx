@@ -1,8 +1,7 @@
-import type { Hit, Query, Session } from "@leftoff/shared";
+import { refOf, type Hit, type Query, type Session } from "@leftoff/shared";
 import { Action, ActionPanel, Icon } from "@raycast/api";
 import type { ReactElement, ReactNode } from "react";
 import { EnginePanel, resumeOnly } from "../actions/panel";
-import { refOf } from "../actions/requests";
 import { engine } from "../host/engine";
 import { SHORTCUTS } from "../host/shortcuts";
 import { useRevision } from "../host/use-index";

@@ -1,15 +1,15 @@
 import {
-  type ChangedFile,
   describePullRequest,
   describeStatus,
-  type Lookup,
   messageOf,
   oneLine,
+  refOf,
+  type ChangedFile,
+  type Lookup,
 } from "@leftoff/shared";
 import { plural, type Session } from "@leftoff/shared";
 import { Action, ActionPanel, Color, Icon, List } from "@raycast/api";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { refOf } from "../actions/requests";
 import { NoticeRow } from "../components/problem";
 import { engine } from "../host/engine";
 import { SHORTCUTS } from "../host/shortcuts";

@@ -1,16 +1,16 @@
 import {
-  type Hit,
   oneLine,
   PARTIAL_NOTICE,
   plural,
-  type Query,
-  type Session,
+  refOf,
   speakerOf,
   truncate,
+  type Hit,
+  type Query,
+  type Session,
 } from "@leftoff/shared";
 import { Icon, List } from "@raycast/api";
 import { type ReactElement, useState } from "react";
-import { refOf } from "../actions/requests";
 import { ProblemView } from "../components/problem";
 import { engine } from "../host/engine";
 import { useLoad } from "../host/use-load";

@@ -1,4 +1,4 @@
-import { type AgentInfo, type Query, speakerOf, truncate } from "@leftoff/shared";
+import { sessionKey, speakerOf, truncate, type AgentInfo, type Query } from "@leftoff/shared";
 import { Action, Icon, List } from "@raycast/api";
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { EnginePanel, resumeOnly } from "../actions/panel";
@@ -22,10 +22,6 @@ interface ItemProps {
 
 /** Raycast gives the title all the width that it asks for, so it is cut to leave the snippet some. */
 const TITLE_BESIDE_SNIPPET = 36;
-
-export function sessionKey({ agent, id }: Row): string {
-  return `${agent}:${id}`;
-}
 
 export const SessionItem = memo(function SessionItem(props: ItemProps): ReactElement {
   const { id, row, agents, selected, showsDetail = false, query, children } = props;

@@ -1,8 +1,15 @@
-import { describePullRequest, describeStatus, type Hit, type Lookup, type Message, messageOf } from "@leftoff/shared";
+import {
+  describePullRequest,
+  describeStatus,
+  messageOf,
+  refOf,
+  type Hit,
+  type Lookup,
+  type Message,
+} from "@leftoff/shared";
 import { oneLine, type Query, type Session, sessionFacts, topFiles } from "@leftoff/shared";
 import { Color, List } from "@raycast/api";
 import type { ReactElement } from "react";
-import { refOf } from "../actions/requests";
 import { problemMarkdown } from "../components/problem";
 import { engine } from "../host/engine";
 import { userEnvironment } from "../host/environment";

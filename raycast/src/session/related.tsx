@@ -1,14 +1,13 @@
-import { oneLine, type Session, type SessionDetails, shortPath } from "@leftoff/shared";
+import { oneLine, refOf, sessionKey, shortPath, type Session, type SessionDetails } from "@leftoff/shared";
 import { Icon, List } from "@raycast/api";
 import type { ReactElement } from "react";
-import { refOf } from "../actions/requests";
 import { ProblemView } from "../components/problem";
 import { engine } from "../host/engine";
 import { useAgents } from "../host/icons";
 import { useRevision } from "../host/use-index";
 import { useLoad } from "../host/use-load";
 import { useSelection } from "../host/use-selection";
-import { SessionItem, sessionKey } from "./item";
+import { SessionItem } from "./item";
 
 type Relation = SessionDetails["related"][number];
 

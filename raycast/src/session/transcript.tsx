@@ -1,8 +1,16 @@
-import { escapeMarkdown, oneLine, type Query, type Session, speakerOf, truncate, withCommas } from "@leftoff/shared";
+import {
+  escapeMarkdown,
+  oneLine,
+  refOf,
+  speakerOf,
+  truncate,
+  withCommas,
+  type Query,
+  type Session,
+} from "@leftoff/shared";
 import type { Subagent, TranscriptPage } from "@leftoff/shared";
 import { Action, ActionPanel, Detail, Icon } from "@raycast/api";
 import type { ReactElement } from "react";
-import { refOf } from "../actions/requests";
 import { ProblemActions, problemMarkdown } from "../components/problem";
 import { engine } from "../host/engine";
 import { SHORTCUTS } from "../host/shortcuts";

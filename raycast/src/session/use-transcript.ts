@@ -1,6 +1,12 @@
-import type { MessageKind, Query, Session, TranscriptPage, TranscriptRequest } from "@leftoff/shared";
+import {
+  kindsShown,
+  refOf,
+  type Query,
+  type Session,
+  type TranscriptPage,
+  type TranscriptRequest,
+} from "@leftoff/shared";
 import { useState } from "react";
-import { refOf } from "../actions/requests";
 import { engine } from "../host/engine";
 import { type Loaded, useLoad } from "../host/use-load";
 import type { MessagePlace } from "./actions";
@@ -25,11 +31,6 @@ export interface Transcript extends Loaded<TranscriptPage> {
   toggle(what: keyof Shown): void;
 }
 
-function kindsOf({ thinking, tools }: Shown): MessageKind[] {
-  const extra: MessageKind[][] = [thinking ? ["thinking"] : [], tools ? ["tool-input", "tool-output"] : []];
-  return ["text", "command", ...extra.flat()];
-}
-
 /** One page at a time: at the hit, else the last one, where the session left off. */
 export function useTranscript(
   session: Session,
@@ -48,7 +49,7 @@ export function useTranscript(
     limit: PAGE_SIZE,
     before: 0,
     ...position,
-    kinds: kindsOf(shown),
+    kinds: kindsShown(shown),
     rewound: hit?.rewound,
     maxLength: shown.long ? LONG_LENGTH : USUAL_LENGTH,
     highlight: highlight?.query.trim() ? highlight : undefined,
@@ -57,7 +58,7 @@ export function useTranscript(
 
   const toggle = (what: keyof Shown): void => {
     const next = { ...shown, [what]: !shown[what] };
-    const stays = loaded.data?.messages.find(({ kind }) => kindsOf(next).includes(kind));
+    const stays = loaded.data?.messages.find(({ kind }) => kindsShown(next).includes(kind));
     setShown(next);
     goTo(stays ? { around: stays.id } : { offset: -PAGE_SIZE, subagentId: loaded.data?.subagentId });
   };
