@@ -121,3 +121,17 @@ test("the AI tools find, read and hand over a session, with secrets masked", asy
   expect(JSON.stringify([found, read, note])).not.toContain(secret);
   await expect(readSession({ id: "nope" })).rejects.toThrow(/nope/);
 });
+
+test("the AI tools show no part of a secret that a snippet or a long message is cut inside", async () => {
+  const home = raycastAt();
+  const { id } = claudeSession(home)
+    .title("Deploy")
+    .prompt(`Set ghp_${"a1B2".repeat(60)}/walrus now`)
+    .answer(`${"x".repeat(1985)} ghp_${"a1B2".repeat(9)} and so on, for some more words`);
+  await home.elsewhere();
+  const found = await findSessions({ query: "walrus" });
+  expect(found.sessions[0].hit.snippet).toContain("walrus");
+  const read = await readSession({ id });
+  expect(read.messages[1].fullLength).toBeGreaterThan(2000);
+  expect(JSON.stringify([found, read])).not.toContain("a1B2");
+});

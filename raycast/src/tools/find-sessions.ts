@@ -1,4 +1,4 @@
-import { maskSecrets, speakerOf } from "@leftoff/shared";
+import { maskedExcerpt, maskSecrets, SECRET_MARGIN, speakerOf, type SessionRow } from "@leftoff/shared";
 import { catchUp, engine } from "../host/engine";
 
 type Input = {
@@ -12,20 +12,29 @@ type Input = {
   limit?: number;
 };
 
+const SNIPPET_LENGTH = 200;
+
+/** A search's own snippet may begin or end inside a secret, which is then no longer recognised. */
+async function describeHit(session: SessionRow, query: string): Promise<object | undefined> {
+  if (!session.hit) return undefined;
+  const { messageId } = session.hit;
+  const place = { session, around: messageId, before: 0, limit: 1 };
+  const { messages } = await engine().transcript({ ...place, highlight: { query }, maxLength: SECRET_MARGIN });
+  const snippet = messages[0] && maskedExcerpt(messages[0], SNIPPET_LENGTH);
+  return { messageId, from: speakerOf(session.hit, session.agentName), snippet };
+}
+
 export default async function findSessions({ query = "", limit = 10 }: Input): Promise<object> {
   const { indexing } = await catchUp();
   const { total, partial, corrected, sessions } = await engine().search({
     query,
     limit: Math.max(1, Math.min(50, Math.round(limit))),
   });
-  return {
-    total,
-    indexing,
-    partial,
-    corrected,
-    sessions: sessions.map(({ id, agentName, title, project, branch, lastActiveAt, live, hit }) => ({
-      ...{ id, agent: agentName, title: maskSecrets(title), project, branch, lastActiveAt, live },
-      hit: hit && { messageId: hit.messageId, from: speakerOf(hit, agentName), snippet: maskSecrets(hit.snippet) },
-    })),
-  };
+  const found: object[] = [];
+  for (const session of sessions) {
+    const { id, agentName, title, project, branch, lastActiveAt, live } = session;
+    const hit = await describeHit(session, corrected ?? query);
+    found.push({ id, agent: agentName, title: maskSecrets(title), project, branch, lastActiveAt, live, hit });
+  }
+  return { total, indexing, partial, corrected, sessions: found };
 }
