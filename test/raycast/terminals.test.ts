@@ -97,6 +97,15 @@ test("a custom command gets the folder and the program as whole words", async ()
   await world.expectAgentFrom(args.slice(2));
 });
 
+test("on Windows, a custom command's program may be a path with backslashes", async () => {
+  const world = setUp({ terminal: "custom" });
+  const calls = recorder(world, "term");
+  host.preferences.customCommand = `${path.join(world.home, "bin/term").replaceAll("/", "\\")} -e {command}`;
+  await world.start("win32");
+  while (calls().length === 0) await new Promise((resolve) => setTimeout(resolve, 20));
+  expect(calls()[0].args[0]).toBe("-e");
+});
+
 test.each([
   ["", /needs a program, and then \{command\}/],
   ["term -e", /needs a program, and then \{command\}/],

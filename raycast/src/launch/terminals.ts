@@ -125,7 +125,8 @@ export function customTerminal(template: string): Terminal {
   return {
     name: "your terminal",
     async open(launch, environment) {
-      const words = split(template);
+      // A backslash would be taken for an escape.
+      const words = split(environment.platform === "win32" ? template.replaceAll("\\", "/") : template);
       if (words.indexOf("{command}") < 1) {
         throw new LeftoffError("Custom Command needs a program, and then {command} as a word of its own.");
       }
