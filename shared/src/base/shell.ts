@@ -38,7 +38,12 @@ export function commandLine({ command, args, cwd, env }: Launch, shell: Shell): 
   const variables = Object.entries(env);
   if (shell === "powershell") {
     const assignments = variables.map(([name, value]) => `$env:${name} = ${powerShellString(value)}; `);
-    return `Set-Location -LiteralPath ${quote(cwd, shell)}; if ($?) { ${assignments.join("")}& ${words} }`;
+    // PowerShell has no variables for one command, and these must not stay for the next.
+    const saved = variables.map(([name]) => `$before_${name} = $env:${name}; `);
+    const restored = variables.map(([name]) => `$env:${name} = $before_${name}`);
+    const run = `${assignments.join("")}& ${words}`;
+    const scoped = variables.length ? `${saved.join("")}try { ${run} } finally { ${restored.join("; ")} }` : run;
+    return `Set-Location -LiteralPath ${quote(cwd, shell)}; if ($?) { ${scoped} }`;
   }
   const assignments = variables.map(([name, value]) => `${name}=${quote(value, shell)} `).join("");
   return `cd ${quote(cwd, shell)} && ${assignments}${words}`;

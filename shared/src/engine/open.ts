@@ -63,7 +63,11 @@ export function openEngine({ env, helperScript }: EngineOptions): Engine {
     activity: ({ session }) => use((library) => library.activity(session)),
     details: ({ session }) =>
       use(async (library) => (await import("../work/details")).sessionDetails(library, session)),
-    mark: ({ session, change }) => use((library) => (library.mark(session, change), library.session(session))),
+    mark: ({ session, change }) =>
+      use((library) => {
+        library.mark(session, change);
+        return library.session(session);
+      }),
 
     gitStatus: (request) => use(async (library) => (await sessionGit()).gitStatus(library, request)),
     unpushedCommits: (request) => use(async (library) => (await sessionGit()).unpushedCommits(library, request)),

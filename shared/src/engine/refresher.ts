@@ -2,8 +2,9 @@ import type { CallOptions, IndexProgress, IndexStatus, RefreshRequest } from "..
 import { LeftoffError } from "../base/errors";
 import { hashOf } from "../base/hash";
 import { HOUR_MS } from "../base/period";
+import type { Database } from "../base/sqlite";
 import { isDiskFull } from "../store/faults";
-import { indexPath, openIndex, readMeta, removeUnusedVersions, resetIndex, writeMeta } from "../store/index-file";
+import { indexPath, openIndex, readMeta, removeUnusedVersions, resetIndex } from "../store/index-file";
 import { makePlan, type Plan, type SkippedFile } from "../store/indexing/plan";
 import { takeLock, tryLock } from "../store/lock";
 import { openLibrary } from "../store/reading/open-library";
@@ -23,6 +24,11 @@ interface Keeping {
   atMs: number;
   marks: number;
   failures: string[];
+}
+
+/** It is among the user's data because only the holder of the index lock may write to the index. */
+function lastKeeping({ user }: Opened): Keeping | undefined {
+  return user.shelf<Keeping>("upkeep").get("keeping");
 }
 
 function marksHash({ user, config }: Opened): number {
@@ -71,9 +77,10 @@ export class Refresher {
     if (plan?.isEmpty) return true;
     const release = await takeLock(indexPath(environment, "lock"), patienceMs, options.signal);
     if (!release) return false;
-    // Its own connection, so that searches in this process never see half a batch.
-    const index = await openIndex(environment).catch((error: unknown) => (release(), Promise.reject(error)));
+    let writable: Database | undefined;
     try {
+      // Its own connection, so that searches in this process never see half a batch.
+      const index = (writable = await openIndex(environment));
       if (rebuild) index.transaction(() => resetIndex(index));
       if (!plan || plannedAt !== version()) plan = await makePlan(index, user, homes, environment);
       const { applyPlan } = await import("../store/indexing/apply-plan");
@@ -82,7 +89,7 @@ export class Refresher {
       if (!isDiskFull(error)) throw error;
       this.failure = DISK_FULL_NOTICE;
     } finally {
-      index.close();
+      writable?.close();
       release();
     }
     return true;
@@ -91,7 +98,7 @@ export class Refresher {
   async keepIsDue(): Promise<boolean> {
     const opened = await this.storage.open();
     if (opened.config.keep === "off" || this.failure) return false;
-    const last = readMeta<Keeping>(opened.index, "keeping");
+    const last = lastKeeping(opened);
     return !last || last.marks !== marksHash(opened) || Date.now() - last.atMs > HOUR_MS / 6;
   }
 
@@ -105,7 +112,7 @@ export class Refresher {
       const snapshot = await this.storage.snapshot();
       const started = { atMs: Date.now(), marks: marksHash(snapshot) };
       const failures = await keepCopies(openLibrary(snapshot, () => this.indexElsewhere()));
-      writeMeta(snapshot.index, "keeping", { ...started, failures } satisfies Keeping);
+      snapshot.user.note<Keeping>("upkeep", "keeping", { ...started, failures });
     } catch (error) {
       if (!isDiskFull(error)) throw error;
       this.failure = DISK_FULL_NOTICE;
@@ -134,7 +141,10 @@ export class Refresher {
       stdio: "ignore",
     });
     this.background = starting
-      .then(({ helper }) => (helper.unref(), helper))
+      .then(({ helper }) => {
+        helper.unref();
+        return helper;
+      })
       .then(({ exitCode }) => {
         const stopped = "Indexing stopped early. Run `leftoff index` in a terminal to see why.";
         this.failure = exitCode === 0 ? undefined : exitCode === EXIT_DISK_FULL ? DISK_FULL_NOTICE : stopped;
@@ -148,8 +158,9 @@ export class Refresher {
     const { index, environment, catalog, live, unread } = snapshot;
     let progress = readMeta<IndexProgress | null>(index, "progress") ?? null;
     // An indexer that was killed leaves its progress behind.
-    const release = progress && (await tryLock(indexPath(environment, "lock")));
-    if (release) progress = (release(), null);
+    const release = progress ? await tryLock(indexPath(environment, "lock")) : undefined;
+    if (release) progress = null;
+    release?.();
 
     const counts = index.get<{ lines: number; files: number }>(
       "SELECT total(skippedLines) AS lines, count(failure) AS files FROM sessions WHERE skippedLines > 0 OR failure IS NOT NULL",
@@ -161,7 +172,7 @@ export class Refresher {
         (file) =>
           `Your marks and search history were damaged, and were set aside as ${file}. Restore user.db from a backup, or delete that file to hide this.`,
       ),
-      ...(readMeta<Keeping>(index, "keeping")?.failures.slice(0, 3) ?? []),
+      ...(lastKeeping(snapshot)?.failures.slice(0, 3) ?? []),
       this.failure,
     ];
     return {

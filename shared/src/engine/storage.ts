@@ -38,14 +38,18 @@ class Connection<Value extends { close(): void }> {
     private readonly connect: () => Promise<Value>,
   ) {}
 
-  get(): Promise<Value> {
+  async get(): Promise<Value> {
     // Calls under way may still use the old one, so it is left to the garbage collector.
     if (this.current?.identity && this.current.identity !== identityOf(this.file)) this.current = undefined;
     const current = (this.current ??= { value: this.connect() });
-    return current.value.then(
-      (value) => ((current.identity ??= identityOf(this.file)), value),
-      (error: unknown) => ((this.current = undefined), Promise.reject(error)),
-    );
+    try {
+      const value = await current.value;
+      current.identity ??= identityOf(this.file);
+      return value;
+    } catch (error) {
+      this.current = undefined;
+      throw error;
+    }
   }
 
   async close(): Promise<void> {
@@ -109,24 +113,32 @@ export class Storage {
 
   /** Runs the work, and if the index turns out to be damaged, once more on a new one that `refill` has started. */
   async mending<Result>(work: () => Promise<Result>, refill: () => Promise<unknown>): Promise<Result> {
-    const { environment } = this;
-    const identity = identityOf(indexPath(environment));
+    const identity = identityOf(indexPath(this.environment));
     try {
       return await work();
     } catch (error) {
-      if (!isDamage(error) || error instanceof LeftoffError) throw error;
+      if (!isDamage(error)) throw error;
     }
     await this.index.close();
-    const release = await takeLock(indexPath(environment, "lock"), Infinity);
-    try {
-      // Another process may have replaced it already.
-      if (identity === identityOf(indexPath(environment))) removeIndex(environment);
-      writeMeta(await this.index.get(), "mendedAtMs", Date.now());
-    } finally {
-      release?.();
-    }
+    await this.replaceIndex(identity);
     await refill();
     return work();
+  }
+
+  /** Another process may get there first, and then holds the lock for as long as it takes to fill the new one. */
+  private async replaceIndex(damagedIdentity: string): Promise<void> {
+    const { environment } = this;
+    const isDamaged = (): boolean => identityOf(indexPath(environment)) === damagedIdentity;
+    while (isDamaged()) {
+      const release = await takeLock(indexPath(environment, "lock"), 100);
+      try {
+        if (!release || !isDamaged()) continue;
+        removeIndex(environment);
+        return writeMeta(await this.index.get(), "mendedAtMs", Date.now());
+      } finally {
+        release?.();
+      }
+    }
   }
 
   async close(): Promise<void> {

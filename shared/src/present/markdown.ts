@@ -1,7 +1,7 @@
 import type { Range } from "../api";
 import { printable } from "../base/text";
 
-/** Text that renders as itself: no link, image, HTML, heading or emphasis can come of it. */
+/** Text that renders as itself: no image, HTML, heading, emphasis or disguised link can come of it. */
 export function escapeMarkdown(text: string): string {
   return printable(text)
     .replace(/[\\`*[\]<>|~$&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
@@ -34,11 +34,13 @@ export function splitByRanges(text: string, ranges: readonly Range[] = []): { te
     .filter((piece) => piece.text);
 }
 
-/** Escaped text with its matches in bold. */
+/** Escaped text with its matches in bold. Stars beside punctuation would not close, so that stays outside them. */
 export function markMatches(text: string, ranges?: readonly Range[]): string {
   return splitByRanges(text, ranges)
     .map((piece) =>
-      piece.match ? escapeMarkdown(piece.text).replace(/\S(.*\S)?/g, "**$&**") : escapeMarkdown(piece.text),
+      piece.match
+        ? escapeMarkdown(piece.text).replace(/[\p{L}\p{N}](.*[\p{L}\p{N}\p{M}])?/gu, "**$&**")
+        : escapeMarkdown(piece.text),
     )
     .join("");
 }
@@ -52,16 +54,17 @@ export function safeMarkdown(text: string): string {
   const lines = printable(text)
     .split("\n")
     .map((line) => {
-      const [, indent, fence, rest = ""] = /^([ \t]*)(`{3,}|~{3,})(.*)$/.exec(line) ?? [];
+      const [, fence, rest = ""] = /^[ \t]*(`{3,}|~{3,})(.*)$/s.exec(line) ?? [];
       // Fences move to the margin, where every renderer agrees on where a block starts and ends.
       if (openFence) {
-        if (!fence?.startsWith(openFence) || rest.trim()) return line;
+        if (!fence?.startsWith(openFence) || /[^ \t]/.test(rest)) return line;
         openFence = undefined;
         return fence;
       }
-      if (!fence || rest.includes("`")) return defuse(line);
+      if (!fence || (fence.startsWith("`") && rest.includes("`"))) return defuse(line);
       openFence = fence;
-      return line.slice(indent?.length);
+      // With a bar in it, the line could pass for a table's heading.
+      return fence + (rest.includes("|") ? "" : rest);
     });
   return [...lines, ...(openFence ? [openFence] : [])].join("\n");
 }
@@ -70,9 +73,8 @@ export function safeMarkdown(text: string): string {
 function defuse(line: string): string {
   const escape = (text: string): string => text.replace(/[\\<`]|\](?=[(:])|!(?=\[)/g, "\\$&");
   const pieces = line.split("`");
-  const paired = pieces.length % 2 === 1 && !line.includes("``");
-  if (!paired) return escape(line);
   // In a table, a bar ends the cell even inside a span.
-  const isCode = (piece: string, index: number): boolean => index % 2 === 1 && !piece.includes("|");
-  return pieces.map((piece, index) => (isCode(piece, index) ? piece : escape(piece))).join("`");
+  const hasBar = pieces.some((piece, index) => index % 2 === 1 && piece.includes("|"));
+  if (pieces.length % 2 === 0 || line.includes("``") || hasBar) return escape(line);
+  return pieces.map((piece, index) => (index % 2 === 1 ? piece : escape(piece))).join("`");
 }

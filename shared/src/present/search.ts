@@ -11,7 +11,7 @@ export function describeCorrection(corrected: string): string {
   return `Nothing matches as typed. Showing results for “${corrected.trim()}”.`;
 }
 
-export const PARTIAL_NOTICE = "The search stopped after 3 seconds, so older matches may be missing.";
+export const PARTIAL_NOTICE = "The search ran out of time, so some matches may be missing.";
 
 export function describeProgress({ sessionsRead, sessionCount }: IndexProgress): string {
   return `Indexing ${withCommas(sessionsRead)} of ${plural(sessionCount, "session")}`;

@@ -1,5 +1,5 @@
 /** The messages that the index cannot rule out. */
-import type { TextTable } from "../store/index-file";
+import { isChat, type TextTable } from "../store/index-file";
 import type { Listing } from "../store/reading/catalog";
 import type { Snapshot } from "../store/reading/snapshot";
 import { allRows, mainRows, subagentRows } from "../store/rows";
@@ -23,7 +23,7 @@ export interface Hunt {
 const TOOL_KINDS = ["thinking", "tool-input", "tool-output"] as const;
 
 function kindsIn({ table, scope }: Hunt): string[] {
-  const kinds = scope.kinds.filter((kind) => (kind === "text" || kind === "command") === (table === "chat"));
+  const kinds = scope.kinds.filter((kind) => isChat({ kind }) === (table === "chat"));
   return scope.roles.length && (table === "chat" || scope.roles.includes("agent")) ? kinds : [];
 }
 

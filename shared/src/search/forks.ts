@@ -14,8 +14,7 @@ export function withoutRepeatingForks(matches: Match[], { catalog }: Snapshot): 
     catalog.listings.filter(({ id }) => parentIds.has(id)).map((listing) => [listing.id, listing]),
   );
 
-  const repeats = ({ listing, tier, hits, partialHits }: Match): boolean => {
-    const rows = hits ?? partialHits?.() ?? new Float64Array();
+  const repeats = ({ listing, tier, hits: rows = new Float64Array() }: Match): boolean => {
     const hasOwnHit = countBelow(rows, (listing.inheritedUntil ?? 0) + 1) < rows.length;
     const hasOwnMarks = listing.pinned || listing.renamed || listing.tags?.length;
     if (hasOwnHit || (hasOwnMarks && tier === Tier.Title) || rows.length === 0) return false;

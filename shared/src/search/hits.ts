@@ -22,10 +22,12 @@ async function rowsOf(
   const find = async (table: "chat" | "tools", sought: Matcher): Promise<Rows | undefined> =>
     (await findHits({ snapshot, table, matcher: sought, scope, sessions }, clock)).get(listing.key);
   if (matcher.terms.length === 0) return { rows: new Float64Array(), matcher };
-  const found = [await find("chat", matcher), await find("tools", matcher)];
-  // The session was matched by words that are spread over it.
-  if (!found.some(Boolean)) for (const term of matcher.terms) found.push(await find("chat", new Matcher([term])));
-  return { rows: union(found), matcher };
+  const [chat, tools] = [await find("chat", matcher), await find("tools", matcher)];
+  const spread: (Rows | undefined)[] = [];
+  if (!chat && matcher.terms.length > 1)
+    for (const term of matcher.terms) spread.push(await find("chat", new Matcher([term])));
+  const isSpread = !tools || spread.every(Boolean);
+  return { rows: union([chat, tools, ...(isSpread ? spread : [])]), matcher };
 }
 
 export async function sessionHits(snapshot: Snapshot, request: HitsRequest, signal?: AbortSignal): Promise<HitPage> {

@@ -74,7 +74,7 @@ export class SessionMatcher {
       this.clock,
     )) {
       const match = this.add(sessions.get(key)!, hits.length ? Tier.Spread : Tier.Place);
-      Object.assign(match, { best: hits[0], partialHits: () => union(hits) });
+      if (hits.length) Object.assign(match, { best: hits[0], hits: union(hits) });
     }
 
     if (!labels || !query.matcher.decided || query.matcher.terms.length > 4) return;

@@ -89,6 +89,10 @@ export function union(lists: (Rows | undefined)[]): Rows {
   const present = lists.filter((rows) => rows !== undefined && rows.length > 0) as Rows[];
   if (present.length <= 1) return present[0] ?? new Float64Array();
   const all = new Float64Array(present.reduce((sum, rows) => sum + rows.length, 0));
-  present.reduce((offset, rows) => (all.set(rows, offset), offset + rows.length), 0);
+  let offset = 0;
+  for (const rows of present) {
+    all.set(rows, offset);
+    offset += rows.length;
+  }
   return all.sort().filter((row, at) => row !== all[at - 1]);
 }

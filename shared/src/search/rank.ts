@@ -40,11 +40,9 @@ export interface Match {
   listing: Listing;
   tier: Tier;
   score: number;
-  /** Its hits, and those of them that are the best to show. */
+  /** Its hits, and those of them that are the best to show. In the Spread tier, a message with one word is a hit. */
   hits?: Rows;
   best?: Rows;
-  /** When no message holds every word: those that hold one. */
-  partialHits?: () => Rows;
 }
 
 export interface Signals {

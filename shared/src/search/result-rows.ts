@@ -17,8 +17,7 @@ function latestRows(rows: Rows, key: number, mainCount: number, subagentCount: n
   ]);
 }
 
-export function newestHitMs({ index }: Snapshot, { listing, hits, partialHits }: Match): number {
-  const rows = hits ?? partialHits?.();
+export function newestHitMs({ index }: Snapshot, { listing, hits: rows }: Match): number {
   const sql = "SELECT max(at) FROM json_each(?) CROSS JOIN messages ON row = value";
   return (rows && index.value<number | null>(sql, latestRows(rows, listing.key, 1, 200))) ?? listing.lastActiveAtMs;
 }
@@ -50,7 +49,7 @@ export async function resultRows(
     const { listing } = match;
     const hit = hits.get(listing.key);
     return Object.assign(sessionOf(snapshot, listing), hit && { hit }, {
-      hitCount: (match.hits ?? match.partialHits?.())?.length ?? 0,
+      hitCount: match.hits?.length ?? 0,
       titleRanges: mergeRanges(titleMatcher.ranges(listing.title, "chat").flat()),
       shownAt: new Date(newestHitMs(snapshot, match)).toISOString(),
       section: sectionOf(match),

@@ -100,7 +100,8 @@ export async function search(
     await matcher.addTitlesAndMessages();
     if (!isFull()) await matcher.addSpreadAndTypos();
     const counted = !isFull();
-    if (counted && !clock.partial) await matcher.addToolText();
+    if (counted && Date.now() < clock.deadlineMs) await matcher.addToolText();
+    else if (counted) clock.partial = true;
     return { matches: matcher.found(), ranked: true, counted, typoTerms: matcher.typoTerms };
   };
 
@@ -121,6 +122,12 @@ export async function search(
     const result = await search(snapshot, { ...request, query: corrected }, signal, false);
     if (result.total >= Math.max(1, shownOf(matches).length)) return { ...result, corrected };
   }
+
+  // In pasted code, a "#" before more words starts a comment.
+  const uncommented =
+    request.regex || request.exact ? request.query : request.query.replace(/(^|\s)#(?=\s+[^\s:]+(\s|$))/g, "$1");
+  if (matches.length === 0 && uncommented !== request.query)
+    return search(snapshot, { ...request, query: uncommented }, signal, mayCorrect);
 
   const arranged = arrange(snapshot, request, shownOf(matches), ranked, nearness);
   const hidden = matches.filter((match) => !isShown(match));

@@ -8,15 +8,15 @@
  *
  * A session's rows and its cursor change in one transaction, so an indexer that is killed loses nothing but time.
  */
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessageKind } from "../api";
 import type { Environment } from "../base/environment";
+import { LeftoffError } from "../base/errors";
 import { DAY_MS } from "../base/period";
 import { Database } from "../base/sqlite";
-import { isBusy, isDiskFull } from "./faults";
+import { isBusy, isDiskFull, parseStored } from "./faults";
 
 /** Raise it whenever the schema, the tokens or what a reader produces changes. */
 const VERSION = 1;
@@ -59,7 +59,7 @@ export function indexPath({ dataFolder }: Environment, extension = "db"): string
 
 export function readMeta<Value>(index: Database, name: string): Value | undefined {
   const value = index.value<string>("SELECT value FROM meta WHERE name = ?", name);
-  return value === undefined ? undefined : (JSON.parse(value) as Value);
+  return value === undefined ? undefined : parseStored<Value>(value);
 }
 
 export function writeMeta(index: Database, name: string, value: unknown): void {
@@ -80,7 +80,7 @@ export function resetIndex(index: Database): void {
     INSERT INTO chat (chat, rank) VALUES ('hashsize', 16777216);
     INSERT INTO tools (tools, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
     PRAGMA user_version = 1`);
-  writeMeta(index, "build", randomUUID());
+  writeMeta(index, "build", crypto.randomUUID());
 }
 
 function isSetUp(index: Database): boolean {
@@ -128,7 +128,13 @@ export function createPrivately(file: string): void {
 }
 
 export function removeIndex(environment: Environment): void {
-  for (const extension of ["db-wal", "db-shm", "db"]) fs.rmSync(indexPath(environment, extension), { force: true });
+  try {
+    for (const extension of ["db-wal", "db-shm", "db"]) fs.rmSync(indexPath(environment, extension), { force: true });
+  } catch (cause) {
+    // Windows does not remove a file that is open.
+    const advice = `Close the other programs that use Leftoff, delete ${indexPath(environment)} and try again.`;
+    throw new LeftoffError(`The index is damaged and cannot be replaced. ${advice}`, { cause });
+  }
 }
 
 /** Notes that this version is in use, and removes those that no surface has opened for a week. */

@@ -81,7 +81,7 @@ export interface Library {
   mark(ref: SessionRef, change: MarkChange): void;
   /** Whether the user pinned, tagged or named it here. */
   isMarked(ref: SessionRef): boolean;
-  /** Sessions that have marks but are not in the index. */
+  /** Sessions that have marks but are gone. */
   orphanedMarks(): SessionRef[];
   dropMarks(ref: SessionRef): void;
   /** Sessions that worked in `from`, which is gone, resume in `to` from now on. */

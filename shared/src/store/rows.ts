@@ -13,9 +13,8 @@ export function keyOf(row: number): number {
   return Math.floor(row / SESSION_SPAN);
 }
 
-export function isSubagentRow(row: number): boolean {
-  return row % SESSION_SPAN >= POSITIONS;
-}
+/** `keyOf`, in SQL. */
+export const KEY_OF_ROW = `row / ${SESSION_SPAN}`;
 
 export type RowRange = [first: number, last: number];
 

@@ -5,7 +5,9 @@ import { sliceWhole } from "../base/text";
 
 /** Colour codes would run into the words after them, and SQLite's drivers end a string at a NUL. */
 export function indexedText(whole: string): string {
-  const text = sliceWhole(whole, 0, LIMITS.messageLength);
+  const cut = sliceWhole(whole, 0, LIMITS.messageLength);
+  // macOS spells file names with Hangul and voiced kana taken apart.
+  const text = /[\u1160-\u11ff\u3099\u309a]/.test(cut) ? cut.normalize() : cut;
   return (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replaceAll("\0", " ");
 }
 
@@ -86,12 +88,13 @@ export function pairsOf(run: string): string[] {
   return characters.slice(1).map((character, index) => characters[index] + character);
 }
 
-/** "getRetryPolicy" gives get, retry, policy, getretrypolicy and retrypolicy. */
+/** "getRetryPolicy" gives get, retry, policy, getretry, getretrypolicy and retrypolicy. */
 function tokensOfRun(run: string): string[] {
   if (isUnspaced(run)) return [...fold(run), ...pairsOf(run)];
   const parts = partsOf(run);
+  const pairs = parts.slice(0, -2).map((part, index) => part + parts[index + 1]);
   const tails = parts.slice(0, -1).map((_, index) => parts.slice(index).join(""));
-  return [...[...parts, ...tails].map(tokenOf), ...(run.length > MAX_WORD_LENGTH ? [MARKERS.longWord] : [])];
+  return [...[...parts, ...pairs, ...tails].map(tokenOf), ...(run.length > MAX_WORD_LENGTH ? [MARKERS.longWord] : [])];
 }
 
 /** Every token of a text, in order. */

@@ -16,6 +16,10 @@ test.each([
   ["is not a database", (bytes) => Buffer.alloc(bytes.length, "garbage")],
   ["was cut short", (bytes) => bytes.subarray(0, 10_000)],
   ["has damaged pages", (bytes) => bytes.fill(0xab, 3 * 4096)],
+  [
+    "has a damaged value",
+    (bytes) => Buffer.from(bytes.toString("latin1").replaceAll('"title":', '"title"?'), "latin1"),
+  ],
 ])("an index that %s is built again, and the user is told", (_, damage) => {
   const { home, file } = indexedHome();
   fs.writeFileSync(file("index-v1.db"), damage(fs.readFileSync(file("index-v1.db"))));

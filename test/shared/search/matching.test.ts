@@ -145,3 +145,19 @@ test("corrects the spelling when nothing matches, and says so", async () => {
 test("refuses a query past the limit", async () => {
   await expect(h.search("a ".repeat(6000))).rejects.toThrow("at most 10,000 characters");
 });
+
+test("finds a compound word inside an identifier, decomposed Hangul, and code with a comment", async () => {
+  const other = await history((home) => ({
+    socket: claudeSession(home).prompt("Hello").answer("Use fetchWebSocketClient"),
+    hangul: claudeSession(home).prompt("Hello").bash("ls", "결제하기.txt".normalize("NFD")),
+    comment: claudeSession(home).prompt("Hello").answer("delay = 1  # retry later"),
+  }));
+  expect(await other.found("websocket client")).toEqual(["socket"]);
+  expect(await other.found("결제")).toEqual(["hangul"]);
+  expect(await other.found("delay = 1  # retry later")).toEqual(["comment"]);
+});
+
+test("a message that is too slow for a pattern does not hide tool text, and an explosive pattern still ends", async () => {
+  expect(await h.found("^(a+)+$|quagmire", { regex: true })).toEqual(["deep"]);
+  expect(await h.search("(a*|b*){40}\\b\\B", { regex: true })).toMatchObject({ partial: true });
+});

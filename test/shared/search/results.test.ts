@@ -130,3 +130,16 @@ test("remembers the last 20 searches with their switches", async () => {
   expect(recent).toHaveLength(20);
   expect(recent.slice(0, 2)).toEqual([{ query: "query 10", regex: true }, { query: "query 24" }]);
 });
+
+test("a session with its words spread over the conversation keeps those hits when a log has them all", async () => {
+  const h = await history((home) => ({
+    session: claudeSession(home)
+      .prompt("Hi")
+      .answer("The ledger")
+      .answer("A migration")
+      .bash("cat", "ledger migration"),
+  }));
+  const [row] = (await h.search("ledger migration")).sessions;
+  const { hits } = await h.engine.hits({ session: h.ref("session"), query: "ledger migration" });
+  expect([row.hitCount, hits.length, row.hit.kind]).toEqual([3, 3, "text"]);
+});

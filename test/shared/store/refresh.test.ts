@@ -186,3 +186,19 @@ test("a model that only contains a known name has no price, until config.json gi
     context: { percent: 25, windowIsGuess: false },
   });
 });
+
+test("pruning spares the marks of sessions on a disk that is unplugged, even after a rebuild", async () => {
+  const h = await history((home) => {
+    home.config({ keep: "off", agents: { claude: { folders: ["~/disk"] } } });
+    const away = claudeSession(home, { configFolder: path.join(home.home, "disk") }).prompt("Away");
+    return { away, gone: codexSession(home).prompt("Gone") };
+  });
+  for (const name of ["away", "gone"]) await h.mark(name, { pinned: true });
+  fs.renameSync(h.sessions.away.configFolder, path.join(h.home.home, "unplugged"));
+  fs.rmSync(h.sessions.gone.file);
+  await h.engine.refresh({ mode: "wait", rebuild: true });
+  expect((await h.engine.clean({ prune: true })).orphanedMarks).toEqual([h.ref("gone")]);
+  fs.renameSync(path.join(h.home.home, "unplugged"), h.sessions.away.configFolder);
+  await h.refresh();
+  expect(await h.found("is:pinned")).toEqual(["away"]);
+});

@@ -13,7 +13,7 @@ const MAX_RANGES = 500;
 let sandbox: { script: vm.Script; context: vm.Context } | undefined;
 
 /** Only the vm module can interrupt a regular expression that backtracks without end. */
-function finishesInTime(work: () => void): boolean {
+export function finishesInTime(work: () => void): boolean {
   sandbox ??= { script: new vm.Script("work()"), context: vm.createContext() };
   sandbox.context.work = work;
   try {

@@ -3,6 +3,7 @@ import type { Range, Switches } from "../../api";
 import { LeftoffError, messageOf } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { isEdge } from "./folded-text";
+import { finishesInTime } from "./matcher";
 import { literalNeed, type Need } from "./needs";
 import type { Term } from "./terms";
 
@@ -48,7 +49,8 @@ export function patternTerm(source: string, { matchCase, wholeWord }: Switches):
   let need: Need;
   try {
     pattern = new RegExp(source, flags);
-    pattern.test("");
+    // V8 compiles a pattern when it is first used, and only then refuses one that is too large.
+    finishesInTime(() => pattern.test(""));
     need = choiceNeed(parseRegExpLiteral(pattern).pattern.alternatives, 0);
   } catch (cause) {
     const reason = messageOf(cause).split(": ").at(-1)?.toLowerCase();

@@ -115,9 +115,14 @@ export function termsOfPiece(piece: string, typing: boolean, switches: Switches)
 
 /** A repeated word counts once, and as the whole word. */
 export function distinctTerms(terms: Term[]): Term[] {
-  const keys = new Set(terms.map((term) => term.key));
-  const repeatsWhole = ({ key, word }: Term): boolean =>
-    Boolean(word?.prefix) && keys.has(key.replace(/ true( \w+ \w+)$/, " false$1"));
+  const repeatsWhole = ({ word }: Term): boolean =>
+    Boolean(word?.prefix) &&
+    terms.some(
+      (other) =>
+        other.word?.prefix === false &&
+        other.word.token === word?.token &&
+        (other.decided || other.word.typed === word.typed),
+    );
   return [...new Map(terms.filter((term) => !repeatsWhole(term)).map((term) => [term.key, term])).values()];
 }
 

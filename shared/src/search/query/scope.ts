@@ -1,5 +1,6 @@
 import type { MessageKind, Role } from "../../api";
 import { parseMoment } from "../../base/period";
+import { isChat } from "../../store/index-file";
 import { badValue, oneOf } from "./session-filters";
 
 /** Which of a session's messages are searched. */
@@ -28,7 +29,8 @@ export function wholeScope(): Scope {
 
 /** Whether it picks among a session's messages by anything but time. A title is no message, so it is then left out. */
 export function picksMessages({ roles, kinds, last }: Scope): boolean {
-  return roles.length < 2 || !kinds.includes("text") || kinds.length === PLACES.chat?.length || last !== undefined;
+  const isChatAndMore = kinds.includes("text") && kinds.some((kind) => !isChat({ kind }));
+  return roles.length < 2 || !isChatAndMore || last !== undefined;
 }
 
 function narrow<Value>(values: Value[], named: Value[], negated: boolean): Value[] {

@@ -5,7 +5,7 @@ import { oneLine, truncate } from "../../base/text";
 import { commitLinks } from "../../store/reading/across-sessions";
 import type { Listing } from "../../store/reading/catalog";
 import { projectOf, type Snapshot } from "../../store/reading/snapshot";
-import { keyOf } from "../../store/rows";
+import { KEY_OF_ROW, keyOf } from "../../store/rows";
 import { fold } from "../../store/words";
 import { STATUSES } from "./statuses";
 
@@ -32,13 +32,13 @@ function among(keys: number[]): SessionTest {
 /** LIKE ignores case only in ASCII, so it picks the candidates and `fold` decides. */
 function recorded({ index }: Snapshot, table: "files" | "commands", value: string, condition = "1"): SessionTest {
   const column = table === "files" ? "path" : "text";
-  const slashed = (text: string): string => fold(text).replaceAll("\\", "/");
+  const slashed = (text: string): string => fold(text.normalize()).replaceAll("\\", "/");
   const wanted = slashed(table === "files" ? value.replace(/^\.[\\/]/, "") : value);
   const like = `%${wanted.replace(/[^ -.0-~]/gu, "%")}%`;
   const rows = index.all<{ row: number; text: string }>(
     `SELECT min(row) AS row, ${column} AS text FROM ${table} WHERE (${column} LIKE ? OR length(${column}) != octet_length(${column})) AND ${condition}
      AND EXISTS (SELECT 1 FROM messages m WHERE m.row = ${table}.row AND rewound IS NULL ${table === "files" ? "AND failed IS NULL" : ""})
-     GROUP BY row >> 22, iif(length(${column}) = octet_length(${column}) AND ?, '', ${column})`,
+     GROUP BY ${KEY_OF_ROW}, iif(length(${column}) = octet_length(${column}) AND ?, '', ${column})`,
     like,
     /[%_]/.test(like.slice(1, -1)) ? 0 : 1,
   );

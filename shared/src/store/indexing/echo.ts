@@ -1,7 +1,7 @@
 import type { MessageEntry } from "../../agents/entries";
 import { NOTE_SIGNATURE } from "../../base/signature";
 
-const RUNS_LEFTOFF = /(^|[\s;&|(/])leftoff(\.mjs)?\s+\S|leftoff[\\/]+handovers[\\/]/;
+const RUNS_LEFTOFF = /(^|[\s;&|(/])leftoff(\.mjs)?\s+[\w"'-]|leftoff[\\/]+handovers[\\/]/;
 
 /**
  * Whether a message is Leftoff's own output come back: a call of the command or the MCP server, a read of a

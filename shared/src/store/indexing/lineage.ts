@@ -4,6 +4,7 @@
  * share belongs to the elder.
  */
 import type { Database } from "../../base/sqlite";
+import { parseStored } from "../faults";
 import type { SourceState } from "../records";
 import { keyOf, mainRows } from "../rows";
 
@@ -36,7 +37,7 @@ function ageOf(index: Database, key: number, depth = 0): Age {
     "SELECT agent, id, state FROM sessions JOIN sources USING (key) WHERE key = ?",
     key,
   );
-  const { facts, fileCreatedAtMs = 0 } = JSON.parse(row?.state ?? "{}") as Partial<SourceState>;
+  const { facts, fileCreatedAtMs = 0 } = parseStored<Partial<SourceState>>(row?.state ?? "{}");
   const { createdAt = 0, forkedFrom } = facts ?? {};
   const parent =
     forkedFrom &&

@@ -4,6 +4,7 @@ import type { Environment } from "../../base/environment";
 import { messageOf } from "../../base/errors";
 import { hashOf } from "../../base/hash";
 import type { Database } from "../../base/sqlite";
+import { parseStored } from "../faults";
 import { reachOf, type Home } from "../homes";
 import { readMeta } from "../index-file";
 import { listKept, outlivesDeletion, type KeptCopy } from "../kept";
@@ -54,7 +55,7 @@ async function discoverAll(
   const stored = index.value<string>(
     "SELECT '{' || group_concat(json_quote(path) || ':[' || json_quote(stamp) || ',' || value || ']') || '}' FROM memos",
   );
-  const unused = new Map(Object.entries(JSON.parse(stored ?? "{}") as Record<string, Memo>));
+  const unused = new Map(Object.entries(parseStored<Record<string, Memo>>(stored ?? "{}")));
   const used = new Map<string, Memo>();
   const memos: Plan["memos"] = new Map();
   const skipped: SkippedFile[] = [];

@@ -2,6 +2,7 @@ import type { Transcript } from "../../agents/agent";
 import type { PullRequestLink } from "../../api";
 import type { Database } from "../../base/sqlite";
 import { oneLine, truncate } from "../../base/text";
+import { parseStored } from "../faults";
 import { normalFolder } from "../projects";
 import { USAGE_GROUP, type Brief, type SourceState, type Summary, type UsageGroup } from "../records";
 import { allRows, firstRow, mainRows } from "../rows";
@@ -39,12 +40,12 @@ export function summarize(index: Database, key: number, revision: number, findPr
     key,
   );
   if (!source) return;
-  const transcript = JSON.parse(source.transcript) as Transcript;
-  const state = JSON.parse(source.state) as SourceState;
+  const transcript = parseStored<Transcript>(source.transcript);
+  const state = parseStored<SourceState>(source.state);
   index.run("UPDATE sessions SET revision = ?, skippedLines = ? WHERE key = ?", revision, state.skippedLines, key);
   if (state.mainCount === 0) return;
 
-  const facts = { ...state.facts, ...(JSON.parse(JSON.stringify(transcript.facts ?? {})) as SourceState["facts"]) };
+  const facts = { ...state.facts, ...transcript.facts };
   const lineage = deriveLineage(index, key, state);
   const counts = index.get<Counts>(
     `SELECT total(kind = 'text' AND subagent IS NULL AND rewound IS NULL) AS messageCount, min(at) AS startedAt, max(at) AS lastActiveAt,

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type { IndexProgress } from "../../api";
 import type { Database } from "../../base/sqlite";
+import { parseStored } from "../faults";
 import { readMeta, writeMeta } from "../index-file";
 import type { SourceState } from "../records";
 import { allRows } from "../rows";
@@ -57,6 +58,11 @@ export class IndexWriter {
   }
 
   write(job: Job, reading: Reading): void {
+    // A file that fails as it did before changes nothing, and open views need not search again.
+    if (reading.type === "end" && reading.retry && this.current?.job !== job) {
+      const before = this.index.value("SELECT failure FROM sessions WHERE key = ?", job.key ?? null);
+      if (before === reading.failure) return;
+    }
     const current = this.open(job, reading.type === "batch" && reading.restart);
     this.changed.add(current.key);
     if (reading.type === "batch") {
@@ -85,9 +91,9 @@ export class IndexWriter {
     if (restart && job.key !== undefined) this.remove(job.key);
     else if (this.current?.job === job) return this.current;
     else if (job.key !== undefined) {
-      const state = JSON.parse(
+      const state = parseStored<SourceState>(
         index.value<string>("SELECT state FROM sources WHERE key = ?", job.key) ?? "",
-      ) as SourceState;
+      );
       index.run("UPDATE sessions SET stamp = NULL WHERE key = ?", job.key);
       return (this.current = { job, key: job.key, state, cursor: job.cursor ?? null });
     }

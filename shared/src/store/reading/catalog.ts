@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type { SessionRef } from "../../api";
 import type { Database } from "../../base/sqlite";
+import { parseStored } from "../faults";
 import { readMeta } from "../index-file";
 import { isWithin, projectPathOf } from "../projects";
 import type { Brief } from "../records";
@@ -70,10 +71,13 @@ export class Catalog {
     for (const key of this.briefs.keys()) if (!present.has(key)) this.briefs.delete(key);
 
     const shared = new Map<string | undefined, string | undefined>();
-    const share = (text: string | undefined): string | undefined => shared.get(text) ?? (shared.set(text, text), text);
+    const share = (text: string | undefined): string | undefined => {
+      if (!shared.has(text)) shared.set(text, text);
+      return shared.get(text);
+    };
     for (let after: number | undefined = 0; after !== undefined;) {
       const sql = `SELECT group_concat(brief) FROM (SELECT brief FROM sessions WHERE key > ? AND revision > ? AND brief IS NOT NULL ORDER BY key LIMIT ${LOAD_PAGE})`;
-      const page = JSON.parse(`[${index.value<string | null>(sql, after, since) ?? ""}]`) as Brief[];
+      const page: Brief[] = parseStored(`[${index.value<string | null>(sql, after, since) ?? ""}]`);
       for (const brief of page) {
         if (brief.cwd) [brief.cwd, brief.projectPath] = [share(brief.cwd), share(brief.projectPath)];
         this.briefs.set(brief.key, brief);

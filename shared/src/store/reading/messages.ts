@@ -1,7 +1,8 @@
 import { inflateRawSync } from "node:zlib";
 import type { Message, MessageKind, Role } from "../../api";
 import { sliceWhole } from "../../base/text";
-import { keyOf } from "../rows";
+import { decodeStored } from "../faults";
+import { KEY_OF_ROW, keyOf } from "../rows";
 import { indexedText } from "../words";
 import { sourceOf, type Snapshot } from "./snapshot";
 
@@ -39,7 +40,7 @@ const COLUMNS =
 function loadRows({ index }: Snapshot, rows: number[]): MessageRow[] {
   const found = index.all<{ fields: string; text: MessageRow["text"] }>(
     `SELECT json_object(${COLUMNS}) AS fields, text FROM json_each(?) wanted CROSS JOIN messages m ON row = wanted.value
-     LEFT JOIN texts USING (row) LEFT JOIN subagents s ON s.key = row >> 22 AND s.id = subagent`,
+     LEFT JOIN texts USING (row) LEFT JOIN subagents s ON s.key = ${KEY_OF_ROW} AND s.id = subagent`,
     JSON.stringify(rows),
   );
   return found.map(({ fields, text }) => Object.assign(JSON.parse(fields) as MessageRow, { text }));
@@ -84,7 +85,7 @@ export async function* readMessages(snapshot: Snapshot, rows: ArrayLike<number>)
         recalled = new Map(next.map((other, at) => [other.row, texts[at]]));
       }
       const stored = row.text ?? recalled.get(row.row) ?? GONE_TEXT;
-      const text = typeof stored === "string" ? stored : inflateRawSync(stored).toString();
+      const text = typeof stored === "string" ? stored : decodeStored(() => inflateRawSync(stored).toString());
       yield { row: row.row, message: toMessage(snapshot, row, indexedText(text).toWellFormed()) };
     }
   }

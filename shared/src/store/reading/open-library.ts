@@ -1,10 +1,11 @@
 import { LeftoffError } from "../../base/errors";
 import type { Library } from "../library";
 import { normalFolder, projectPathOf } from "../projects";
-import { changeMarks, isMarked, nameOf, refOf, type Marks } from "../user/marks";
+import { changeMarks, isMarked, nameOf, type Marks } from "../user/marks";
 import { committers, messagesByDay, spending, touches, touchesEndingIn } from "./across-sessions";
 import { readActivity } from "./activity";
 import { SEEN_SHELF } from "./live";
+import { orphanedMarks } from "./orphans";
 import { listingOf, sessionOf, sourceOf, type Snapshot } from "./snapshot";
 import { readExchange, readTranscript, streamMessages } from "./transcript";
 
@@ -52,11 +53,7 @@ export function openLibrary(snapshot: Snapshot, reindex: () => Promise<void>): L
       if (read && snapshot.unread.delete(key)) user.note(SEEN_SHELF, nameOf(ref), undefined);
     },
     isMarked: (ref) => isMarked(marks.get(nameOf(ref))),
-    orphanedMarks: () =>
-      marks
-        .entries()
-        .map(([name]) => refOf(name))
-        .filter(({ agent, id }) => !index.value("SELECT 1 FROM sessions WHERE agent = ? AND id = ?", agent, id)),
+    orphanedMarks: () => orphanedMarks(snapshot),
     dropMarks: (ref) => marks.delete(nameOf(ref)),
     rememberMove: (from, to) => user.shelf("moves").set(normalFolder(from), normalFolder(to)),
     async forget(ref) {

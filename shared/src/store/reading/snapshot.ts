@@ -6,6 +6,7 @@ import type { Environment } from "../../base/environment";
 import { LeftoffError } from "../../base/errors";
 import type { Database } from "../../base/sqlite";
 import { oneLine, truncate } from "../../base/text";
+import { parseStored } from "../faults";
 import type { Home } from "../homes";
 import type { SessionSource } from "../library";
 import { totalTokens, type Prices } from "../prices";
@@ -64,8 +65,8 @@ export function sourceOf(index: Database, key: number): SessionSource | undefine
   );
   const agent = row && agentById(row.agent);
   if (!agent) return undefined;
-  const transcript = JSON.parse(row.transcript) as Transcript;
-  return { agent, transcript, facts: { ...(JSON.parse(row.state) as SourceState).facts, ...transcript.facts } };
+  const transcript = parseStored<Transcript>(row.transcript);
+  return { agent, transcript, facts: { ...parseStored<SourceState>(row.state).facts, ...transcript.facts } };
 }
 
 const NO_SUMMARY: Summary = {
@@ -79,7 +80,7 @@ const NO_SUMMARY: Summary = {
 
 export function summaryOf(index: Database, key: number): Summary {
   const summary = index.value<string>("SELECT summary FROM summaries WHERE key = ?", key);
-  return summary ? (JSON.parse(summary) as Summary) : NO_SUMMARY;
+  return summary ? parseStored<Summary>(summary) : NO_SUMMARY;
 }
 
 export function projectOf(listing: Listing): string {

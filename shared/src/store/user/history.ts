@@ -1,5 +1,6 @@
 import type { Query } from "../../api";
 import { LIMITS } from "../../base/limits";
+import { isDiskFull } from "../faults";
 import type { UserData } from "./user-data";
 
 const REMEMBERED = 20;
@@ -12,6 +13,13 @@ export function recentSearches(user: UserData): Query[] {
 export function rememberSearch(user: UserData, { query, exact, matchCase, wholeWord, regex }: Query): void {
   if (!query.trim() || query.length > LIMITS.queryLength) return;
   const switches = Object.entries({ exact, matchCase, wholeWord, regex }).filter(([, on]) => on);
-  const others = recentSearches(user).filter((other) => other.query.trim() !== query.trim());
-  user.note(...STORED_AT, [{ query, ...Object.fromEntries(switches) }, ...others].slice(0, REMEMBERED));
+  try {
+    user.update<Query[]>(...STORED_AT, (searches = []) => {
+      const others = searches.filter((other) => other.query.trim() !== query.trim());
+      return [{ query, ...Object.fromEntries(switches) }, ...others].slice(0, REMEMBERED);
+    });
+  } catch (error) {
+    // A full disk must not fail the search that is being remembered.
+    if (!isDiskFull(error)) throw error;
+  }
 }
