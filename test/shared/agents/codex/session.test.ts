@@ -184,7 +184,8 @@ describe("forking from an earlier turn", () => {
 
   test("asks the app server for a fork through that turn, and resumes it", async () => {
     server("0.177.3", '"result":{"thread":{"id":"new-id"}}');
-    expect(await fork()).toEqual({ command: "codex", args: ["resume", "new-id"] });
+    // The fork opens in another folder than the one that the session records.
+    expect(await fork()).toEqual({ command: "codex", args: ["resume", "new-id", "--cd", "."] });
     const asked = fs.readFileSync(path.join(scratch.home, "asked"), "utf8");
     expect(asked).toContain(`${session.codexHome} {`);
     expect(JSON.parse(asked.slice(asked.indexOf("{"))).params).toMatchObject({
