@@ -1,4 +1,11 @@
-import type { Engine, EngineOptions, Message, MessageKind, Session, TranscriptRequest } from "@leftoff/shared";
+import {
+  kindsShown,
+  type Engine,
+  type EngineOptions,
+  type Message,
+  type Session,
+  type TranscriptRequest,
+} from "@leftoff/shared";
 import { type Command, Option } from "commander";
 import { wrap } from "../terminal/line";
 import { outputWidth, printLines, terminalSafeJson, write } from "../terminal/output";
@@ -51,9 +58,7 @@ export function addShowCommand(program: Command, engineOptions: EngineOptions): 
 
 function requestOf(session: Session, options: ShowOptions): TranscriptRequest {
   const { json, thinking, tools, rewound, around, last, highlight, maxLength } = options;
-  const kinds: MessageKind[] = ["text", "command"];
-  if (json || thinking) kinds.push("thinking");
-  if (json || tools) kinds.push("tool-input", "tool-output");
+  const kinds = kindsShown({ thinking: json || thinking, tools: json || tools });
   return {
     session,
     kinds,

@@ -1,12 +1,10 @@
-import { maskSecrets, oneLine, sliceWhole, speakerOf, truncate } from "@leftoff/shared";
+import { maskedExcerpt, maskSecrets, oneLine, SECRET_MARGIN, speakerOf, truncate } from "@leftoff/shared";
 import type { Hit, Message, Query, Session, TranscriptPage, TranscriptRequest } from "@leftoff/shared";
 import { advise, type ToolContext } from "./tool";
 
 export const ENTRY_FORMAT =
   "Entries read timestamp|role|turn_id|full_length|display, with roles U (user), A (agent) and T (tool).";
 
-/** Read beyond what is shown, so that a secret is recognised whole before the text is cut. */
-const MARGIN = 20_000;
 const TITLE_LENGTH = 100;
 
 export function timestamp(at: string | null): string {
@@ -36,13 +34,8 @@ export function entry(message: Message, display: string): string {
   );
 }
 
-/** One line of about `length` characters, from just before the first match if there is one. */
 export function shortEntry(message: Message, length: number): string {
-  const text = maskSecrets(message.text);
-  const matchAt = maskSecrets(message.text.slice(0, message.ranges?.[0]?.[0] ?? 0)).length;
-  const start = Math.max(0, Math.min(matchAt - Math.floor(length / 4), text.length - length));
-  const shown = truncate(oneLine(sliceWhole(text, start, start + length * 4)), length);
-  return entry(message, start > 0 ? `…${shown}` : shown);
+  return entry(message, maskedExcerpt(message, length));
 }
 
 /** A page of messages, each read far enough to show `length` characters of it; without `length`, whole. */
@@ -52,7 +45,7 @@ export async function readTurns(
   length?: number,
 ): Promise<TranscriptPage> {
   const page = await context.engine
-    .transcript({ ...request, maxLength: length && length + MARGIN })
+    .transcript({ ...request, maxLength: length && length + SECRET_MARGIN })
     .catch(advise("grep_session and browse_session give a session's turn ids."));
   const { agent, id } = request.session;
   for (const message of page.messages) context.turns.set(message.id, { agent, id });

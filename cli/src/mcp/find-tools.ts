@@ -20,7 +20,7 @@ import {
 const MOST_PATTERNS = 20;
 const HITS_PER_SESSION = 2;
 
-export function describeSession(session: Session): object {
+function describeSession(session: Session): object {
   return {
     ...identify(session),
     agent: session.agent,

@@ -1,4 +1,4 @@
-import { BAND_TITLES, timeAgo, workItemFacts } from "@leftoff/shared";
+import { BAND_TITLES, STALE_BRANCHES_TITLE, timeAgo, workItemState } from "@leftoff/shared";
 import type { Band, StaleBranch, WorkGroup, WorkItem } from "@leftoff/shared";
 import { clip, indent, joined, type Line, spread, table, wrap } from "../terminal/line";
 import { bad, bold, branch, caution, dim, good, heading, note, type Style } from "../terminal/style";
@@ -14,11 +14,9 @@ const BAND_STYLES: Record<Band, Style> = {
 };
 
 function itemLines(item: WorkItem, id: string, groupTitle: string, width: number): Line[] {
-  const facts = workItemFacts(item);
   const band = BAND_TITLES[item.band];
   const place = joined([item.project, item.lastActiveAt && dim(timeAgo(item.lastActiveAt))], "  ");
-  const repeats = facts.some((fact) => fact.toLowerCase().includes(item.reason.toLowerCase()));
-  const state = [band !== groupTitle && band, !repeats && item.reason, ...facts].filter(Boolean);
+  const state = [band !== groupTitle && band, ...workItemState(item)].filter(Boolean);
   return [
     spread([dot(item.session), " ", bold(item.title)], place, width),
     ...indent([
@@ -41,7 +39,7 @@ export function workGroup({ title, items }: WorkGroup, width: number): Line[] {
 export function staleBranchLines(branches: StaleBranch[]): Line[] {
   const rows = table(branches.map((stale) => [[stale.project], [branch(stale.branch)], [dim(stale.reason)]]));
   return section(
-    "Branches to Delete",
+    STALE_BRANCHES_TITLE,
     branches.flatMap((stale, index) => [rows[index] ?? [], [dim("$ "), stale.cleanUpCommand]]),
   );
 }

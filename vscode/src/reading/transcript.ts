@@ -1,11 +1,12 @@
 import {
   dateAndTime,
+  kindsShown,
   oneLine,
   plural,
+  sessionKey,
   speakerOf,
   withCommas,
   type Message,
-  type MessageKind,
   type TranscriptPage,
   type TranscriptRequest,
 } from "@leftoff/shared";
@@ -13,7 +14,6 @@ import * as vscode from "vscode";
 import type { App } from "../app";
 import { showSessionMenu, type Target } from "../session/menu";
 import { perform } from "../session/perform";
-import { keyOf } from "../session/row";
 import { Picker } from "../ui/picker";
 import { Page } from "./page";
 
@@ -44,13 +44,6 @@ function addMessage(page: Page, message: Message, agentName: string): void {
   page.add();
 }
 
-function kindsOf({ thinking, tools }: Shows): MessageKind[] {
-  const kinds: MessageKind[] = ["text", "command"];
-  if (thinking) kinds.push("thinking");
-  if (tools) kinds.push("tool-input", "tool-output");
-  return kinds;
-}
-
 async function showPage(app: App, target: Target, place: Place): Promise<void> {
   const { session, search } = target;
   const shows = app.context.globalState.get<Shows>(STATE_KEY, {});
@@ -59,7 +52,7 @@ async function showPage(app: App, target: Target, place: Place): Promise<void> {
     ...place,
     before: PAGE_SIZE / 2,
     limit: PAGE_SIZE,
-    kinds: kindsOf(shows),
+    kinds: kindsShown(shows),
     maxLength: MAX_MESSAGE_LENGTH,
     highlight: search?.query.trim() ? search : undefined,
   });
@@ -75,7 +68,7 @@ async function showPage(app: App, target: Target, place: Place): Promise<void> {
     // The reader keeps their place: the nearest message at or above the middle of the view that is still shown.
     const stays = (message: Message, index: number): boolean =>
       (firstLines[index] ?? 0) <= (start.line + end.line) / 2 &&
-      (message.id === place.around || kindsOf(changed).includes(message.kind));
+      (message.id === place.around || kindsShown(changed).includes(message.kind));
     await app.context.globalState.update(STATE_KEY, changed);
     await turnTo({ around: start.line > 0 || offset > 0 ? messages.findLast(stays)?.id : undefined })();
   };
@@ -113,7 +106,7 @@ async function showPage(app: App, target: Target, place: Place): Promise<void> {
   page.add(end < total ? `… ${plural(total - end, "later message")}` : "");
   await app.documents.show({
     language: "leftoff-transcript",
-    id: keyOf(session),
+    id: sessionKey(session),
     title: session.title,
     page,
     commands,

@@ -1,21 +1,17 @@
 import {
   contextLevel,
-  stateOf,
+  sessionKey,
   STATE_TITLES,
+  stateOf,
   timeAgo,
   type ActionRequest,
   type Session,
-  type SessionRef,
 } from "@leftoff/shared";
 import type { App } from "../app";
 import type { Picker } from "../ui/picker";
 import type { Button, Row } from "../ui/rows";
 import { sessionIcon } from "./icons";
 import { perform } from "./perform";
-
-export function keyOf({ agent, id }: SessionRef): string {
-  return `${agent}:${id}`;
-}
 
 export function sessionButtons(app: App, session: Session, picker: Picker, query?: string): Button[] {
   const button = (icon: string, tooltip: string, request: ActionRequest): Button => {
@@ -37,7 +33,7 @@ export function sessionRow(
 ): Row {
   const state = stateOf(session);
   return {
-    key: keyOf(session),
+    key: sessionKey(session),
     icon: sessionIcon(session),
     label: session.title,
     // A long line is cut at its end, so the short facts come first.

@@ -1,4 +1,4 @@
-import type { Session } from "@leftoff/shared";
+import { sessionKey, type Session } from "@leftoff/shared";
 
 const REARM_POINTS = 10;
 const MOST_WARNINGS = 3;
@@ -32,7 +32,7 @@ export function checkContext(
   for (const session of live.toSorted((a, b) => (b.contextPercent ?? 0) - (a.contextPercent ?? 0))) {
     const { context, compactions } = session;
     if (!context) continue;
-    const key = `${session.agent}:${session.id}`;
+    const key = sessionKey(session);
     const earlier = before.warned[key];
     let { level, peak } = earlier?.compactions === compactions ? earlier : { level: 0, peak: 0 };
     if (context.percent <= peak - REARM_POINTS) [level, peak] = [Math.min(level, levelOf(context)), context.percent];

@@ -1,6 +1,8 @@
 import {
   describeContext,
+  needsYou,
   plural,
+  sessionKey,
   stateOf,
   truncate,
   watchIndex,
@@ -11,7 +13,6 @@ import {
 import * as vscode from "vscode";
 import { setting, type App } from "../app";
 import { perform } from "../session/perform";
-import { keyOf } from "../session/row";
 import { logError, notify } from "../ui/messages";
 import { checkContext, type AlarmState } from "./context-alarm";
 
@@ -67,8 +68,8 @@ export class Monitor implements vscode.Disposable {
   async learnDone({ items }: OpenWork): Promise<void> {
     const stamps = { ...this.app.context.globalState.get<Record<string, string>>(DONE_KEY) };
     for (const { done, band, session } of items) {
-      if (session && done && band === "needs-you") stamps[keyOf(session)] = stampOf(session);
-      else if (session) delete stamps[keyOf(session)];
+      if (session && done && band === "needs-you") stamps[sessionKey(session)] = stampOf(session);
+      else if (session) delete stamps[sessionKey(session)];
     }
     await this.app.context.globalState.update(DONE_KEY, stamps);
     this.update();
@@ -127,10 +128,7 @@ export class Monitor implements vscode.Disposable {
     const { engine, context } = this.app;
     const { sessions } = await engine.search({ query: "", filters: { status: "active" }, limit: 0 });
     const done = context.globalState.get<Record<string, string>>(DONE_KEY, {});
-    const needed = sessions.filter(
-      (session) =>
-        (session.live === "waiting" || stateOf(session) === "unread") && done[keyOf(session)] !== stampOf(session),
-    );
+    const needed = sessions.filter((session) => needsYou(session) && done[sessionKey(session)] !== stampOf(session));
     const count = setting("statusBar.needsYou") && vscode.workspace.isTrusted ? needed.length : 0;
     const verb = count === 1 ? "needs" : "need";
     showCount(this.needsYou, count, `$(bell-dot) ${count} ${verb} you`, `${plural(count, "session")} ${verb} you`);

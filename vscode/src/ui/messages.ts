@@ -1,4 +1,4 @@
-import { isAbort, messageOf } from "@leftoff/shared";
+import { isAbort, isLeftoffError, messageOf } from "@leftoff/shared";
 import * as vscode from "vscode";
 import { inert } from "./inert";
 
@@ -9,7 +9,7 @@ export function output(): vscode.OutputChannel {
 }
 
 export function logError(error: unknown): void {
-  const isBug = error instanceof Error && error.name !== "LeftoffError";
+  const isBug = error instanceof Error && !isLeftoffError(error);
   output().appendLine(`${new Date().toISOString()} ${(isBug && error.stack) || messageOf(error)}`);
 }
 

@@ -1,4 +1,11 @@
-import { timeAgo, workItemFacts, type Band, type StaleBranch, type WorkItem } from "@leftoff/shared";
+import {
+  STALE_BRANCHES_TITLE,
+  timeAgo,
+  workItemState,
+  type Band,
+  type StaleBranch,
+  type WorkItem,
+} from "@leftoff/shared";
 import type { App } from "../app";
 import { SearchScreen } from "../search/screen";
 import { DEFAULT_CHOICES } from "../search/choices";
@@ -36,15 +43,13 @@ function showWorkMenu(app: App, item: WorkItem, parent: Picker): void {
 }
 
 export function workRow(app: App, picker: Picker, item: WorkItem): Row {
-  const { key, fingerprint, session, branch, done, reason, lastActiveAt } = item;
-  const facts = workItemFacts(item);
-  const isSaid = facts.some((fact) => fact.toLowerCase().includes(reason.toLowerCase()));
+  const { key, fingerprint, session, branch, done, lastActiveAt } = item;
   return {
     key,
     icon: done ? "check" : BAND_ICONS[item.band],
     label: item.title,
     description: [lastActiveAt && timeAgo(lastActiveAt), item.project, branch && { icon: "git-branch", text: branch }],
-    detail: (isSaid ? facts : [reason, ...facts]).join(" · "),
+    detail: workItemState(item).join(" · "),
     buttons: [
       ...(session ? sessionButtons(app, session, picker) : []),
       {
@@ -67,7 +72,7 @@ export function staleBranchRow(
     icon: "git-branch",
     label: branch,
     description: [project, reason === "gone" ? "remote branch gone" : reason, "copy the clean-up command"],
-    section: "Branches to Tidy",
+    section: STALE_BRANCHES_TITLE,
     run: () => perform(app, { type: "copy", text: cleanUpCommand, what: "clean-up command" }, { picker, after() {} }),
   };
 }

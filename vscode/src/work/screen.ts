@@ -1,5 +1,6 @@
 import {
   arrangeWork,
+  staleBranchesShown,
   WORK_FILTER_TITLES,
   workProgress,
   workSummary,
@@ -40,11 +41,7 @@ export function showOpenWork(app: App, onRead: (work: OpenWork) => void): void {
       ...(work ? [workProgress(work)] : []),
     ].join(" · ");
     if (!work) return;
-    const words = picker.value.toLowerCase().split(/\s+/);
-    const stale = work.staleBranches.filter(
-      ({ project, branch }) =>
-        !filters.length && words.every((word) => `${project} ${branch}`.toLowerCase().includes(word)),
-    );
+    const stale = staleBranchesShown(work.staleBranches, { ...choices, words: picker.value });
     const rows = [
       ...groups().flatMap(({ title, items }) =>
         inSection(
