@@ -218,7 +218,7 @@ test("a search that runs out of time says so, and can go on", async () => {
   await home.elsewhere();
   const screen = show(SearchSessions, { launchContext: { query: "^(a+)+$", regex: true } });
   await screen.select("Keep searching");
-  expect(screen.rows[0].subtitle).toContain("stopped after 3 seconds");
+  expect(screen.rows[0].subtitle).toBe("The search ran out of time, so some matches may be missing.");
   expect(screen.actions[0].title).toBe("Keep Searching");
 });
 
