@@ -111,6 +111,11 @@ test("read_turn gives a long turn in pieces that join up", async () => {
   expect(displayOf((await call("read_turn", { turn: busy.lastId, limit: 6 })).turn)).toBe("step 0");
 });
 
+test("a list does not claim matches in the projects that it leaves out", async () => {
+  expect((await call("list_agent_sessions", { project: "all" })).total).toBe(1);
+  expect((await call("list_agent_sessions")).more).toBe('Other projects are left out: pass project="all".');
+});
+
 test("subagents are listed, and read with their timeline", async () => {
   const { sessions } = await call("list_agent_sessions");
   expect(sessions).toMatchObject([{ session: history.retry.id, subagents: 1, messages: 4 }]);

@@ -52,6 +52,22 @@ describe("on a small history", () => {
     });
   });
 
+  test("a pasted error that matches only in part gets advice", () => {
+    const { status, stderr } = leftoff(history, ["search", "ECONNRESET at TCP.onStreamRead (net.js:217:20)"]);
+    expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining("most telling words") });
+  });
+
+  test("in a pipe a row's facts are not padded", () => {
+    expect(leftoff(history, ["list"]).stdout).toMatch(/Cache the catalogue {2}shop {2}Codex {2}\dh ago {2}2 msgs\n/);
+  });
+
+  test("a session's hits lead on to a fork", () => {
+    const own = smallHistory();
+    const { stdout, stderr } = leftoff(own, ["search", "backoff", "--session", own.retry.id]);
+    const command = /leftoff (fork .*)/.exec(stderr)![1].replace("MESSAGE_ID", /[\da-f-]{36}/.exec(stdout)![0]);
+    expect(leftoff(own, [...command.split(" "), "--print"]).status).toBe(0);
+  });
+
   test("words with leading dashes are part of the query", () => {
     expect(ids(search("rm", "-rf"))).toEqual([history.retry.id]);
     expect(ids(search("-project:shop", "backoff"))).toEqual([history.feed.id]);

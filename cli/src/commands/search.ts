@@ -6,7 +6,7 @@ import type { Runtime } from "../runtime";
 import { clip, indent, paragraphs, render, wrap } from "../terminal/line";
 import { isInteractive, outputWidth, printLines, warn } from "../terminal/output";
 import { bold, dim } from "../terminal/style";
-import { hitLine, sessionList } from "../views/rows";
+import { describeNoMatch, hitLine, sessionList } from "../views/rows";
 import { factLines } from "../views/session";
 import { examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
 import { answer, type Context, withIndex } from "./with-index";
@@ -113,7 +113,8 @@ async function search(context: Context, request: SearchRequest, options: SearchO
   }
   const { total, sessions, partial, corrected, archivedCount, elsewhereCount } = result;
   if (corrected && !options.json) warn(describeCorrection(corrected));
-  const nothing = total > 0 ? pastTheEnd(total, "session") : request.query ? "No session matches." : "No sessions.";
+  const nothing =
+    total > 0 ? pastTheEnd(total, "session") : request.query ? describeNoMatch(request, result) : "No sessions.";
   await answer(context, options.json, {
     json: { total, sessions, partial, corrected, archivedCount, elsewhereCount },
     none: sessions.length === 0 && [nothing, ...leftOut(result)].join(" "),
@@ -163,9 +164,9 @@ async function printHits(context: Context, request: SearchRequest, id: string, {
     none: page.hits.length === 0 && (page.total ? pastTheEnd(page.total, "hit") : "Nothing in that session matches."),
     async print() {
       await printLines(paragraphs([[clip([bold(session.title)], width)], ...blocks]));
-      warn(
-        `\n${describePage(request, page.hits.length, page.total)} Read on with: leftoff show ${id} --around MESSAGE_ID`,
-      );
+      warn(`\n${describePage(request, page.hits.length, page.total)}`);
+      warn(`  Read around one  leftoff show ${id} --around MESSAGE_ID`);
+      warn(`  Fork from one    leftoff fork ${id} --from MESSAGE_ID`);
     },
   });
   if (page.partial && !json) warn(PARTIAL_NOTICE);

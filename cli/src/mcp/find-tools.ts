@@ -60,7 +60,12 @@ function listTool(name: string, description: string, leastSubagents: number): To
       return fit(input.max_tokens, sessions.length, (count) => ({
         total: all.length,
         sessions: sessions.slice(0, count),
-        more: notes(nextPage(input.offset, count, all.length), ...leftOut([result])),
+        more: notes(
+          nextPage(input.offset, count, all.length),
+          // These counts know nothing of min_messages and min_agents, so they promise no match.
+          result.elsewhereCount > 0 && 'Other projects are left out: pass project="all".',
+          result.archivedCount > 0 && "Archived sessions are left out: pass include_hidden=true.",
+        ),
       }));
     },
   });

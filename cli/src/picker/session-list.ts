@@ -12,7 +12,7 @@ import type {
 import type { Key } from "node:readline";
 import { joined, type Line, wrap } from "../terminal/line";
 import { accent, bad, caution, dim } from "../terminal/style";
-import { sectionStart, sessionRows } from "../views/rows";
+import { describeNoMatch, sectionStart, sessionRows } from "../views/rows";
 import { Preview } from "./preview";
 import { clamp, type Host, type Screen, type Size, stepOf } from "./screen";
 import { searchMenu, TOGGLES } from "./search-menu";
@@ -174,6 +174,6 @@ export class SessionList implements Screen {
     if (status.sessions === 0) return [[describeNoHistory(this.agents)]];
     const archived = result.archivedCount > 0 && ` ${result.archivedCount} archived: press Alt+A.`;
     const elsewhere = result.elsewhereCount > 0 && ` ${result.elsewhereCount} in other projects: press Alt+H.`;
-    return [["No session matches.", archived, elsewhere], ...notes];
+    return [[describeNoMatch(this.request, result), archived, elsewhere], ...notes];
   }
 }

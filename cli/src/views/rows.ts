@@ -1,5 +1,5 @@
 import { contextLevel, plural, speakerOf, splitByRanges, stateOf, timeAgo } from "@leftoff/shared";
-import type { Hit, Range, Session, SessionRow, SessionState } from "@leftoff/shared";
+import type { Hit, Range, SearchRequest, SearchResult, Session, SessionRow, SessionState } from "@leftoff/shared";
 import { clip, joined, type Line, type Span, spread, table, widthOf } from "../terminal/line";
 import {
   accent,
@@ -26,6 +26,16 @@ const DOTS: Record<SessionState, Span> = {
 
 const NAME_WIDTH = 20;
 const NARROWEST_TITLE = 28;
+const LONG_QUERY_WORDS = 3;
+
+/** A pasted error often fails on a path or line number that has since changed. */
+export function describeNoMatch({ query, regex }: SearchRequest, result: SearchResult): string {
+  const isLong = !regex && query.trim().split(/\s+/).length >= LONG_QUERY_WORDS;
+  const isHidden = result.archivedCount + result.elsewhereCount > 0;
+  return isLong && !isHidden && !result.partial
+    ? "No session matches all of that. Try only its most telling words."
+    : "No session matches.";
+}
 
 export function dot(session: Session | undefined): Span {
   const state = session && stateOf(session);
@@ -80,6 +90,8 @@ function factColumns(rows: SessionRow[], width: number): Line[] {
     [dim(timeAgo(row.shownAt))],
     [dim(plural(row.messageCount, "msg"))],
   ]);
+  // In a pipe the titles keep their own lengths, so padding would line nothing up.
+  if (width === Infinity) return facts.map((cells) => joined(cells.flat(), "  "));
   for (const columns of [[0, 1, 2, 3], [0, 1, 2], [0, 2], [2]]) {
     const chosen = facts.map((cells) => cells.map((line, column) => (columns.includes(column) ? line : [])));
     const lines = table(chosen, [2, 3]);
