@@ -20,7 +20,9 @@ const FOLDERS = [...Object.keys(LAYERS), "engine"];
 
 const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => {
   const barred = FOLDERS.filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [{ regex: `^(\\.\\./)+(${barred.join("|")})(/|$)`, message: `${folder}/ may import only: ${allowed}.` }];
+  const patterns = [
+    { regex: `^(\\.\\./)+(${barred.join("|")})(/|$)`, message: `${folder}/ may import only: ${allowed}.` },
+  ];
   if (folder !== "agents") patterns.push({ regex: "agents/[^/]+/", message: "Only agents/ knows an agent's format." });
   return { files: [`shared/src/${folder}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
 });

@@ -94,6 +94,8 @@ async function atSize(gigabytes) {
   row("Index on disk", `${((100 * index.indexBytes) / bytes).toFixed(1)}%`, "20%", index.indexBytes <= 0.2 * bytes);
 
   measure.ripgrepMs(home, rareWord);
+  // The command saves a compile cache on its first search.
+  measure.commandMs(home, ["search", "the"]);
   const pairs = distinctive
     .slice(0, 9)
     .map(({ query }) => [measure.ripgrepMs(home, query), measure.commandMs(home, ["search", query])]);

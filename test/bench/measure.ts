@@ -91,7 +91,8 @@ export async function keystrokes(home, queries) {
   const times = [];
   for (const query of queries) {
     const engine = engineOn(home);
-    await engine.search({ query: "" });
+    await engine.search({ query: "", quick: true });
+    await sleep(200);
     for (let length = 2; length <= query.length; length++) {
       const start = performance.now();
       await engine.search({ query: query.slice(0, length), quick: true });

@@ -23,7 +23,11 @@ export function changeTag(library: Library, ref: SessionRef, type: "tag" | "unta
   const session = refOf(library.session(ref));
   const text = typed.trim().replace(/^#/, "");
   if (!text) throw new LeftoffError("A tag needs a name. Type one, such as billing.");
+  const before = library.session(ref).tags.length;
   library.mark(session, type === "tag" ? { addTags: [text] } : { removeTags: [text] });
+  if (library.session(ref).tags.length === before) {
+    return { kind: "done", message: type === "tag" ? `Already tagged #${text}` : `It has no tag #${text}` };
+  }
   const undo: ActionRequest = { type: type === "tag" ? "untag" : "tag", session, text };
   return { kind: "done", message: type === "tag" ? `Tagged #${text}` : `Removed #${text}`, undo };
 }

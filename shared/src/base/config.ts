@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import type { Environment } from "./environment";
@@ -48,11 +48,11 @@ export function configPath({ dataFolder }: Environment): string {
   return path.join(dataFolder, "config.json");
 }
 
-export async function loadConfig(environment: Environment): Promise<Config> {
+export function loadConfig(environment: Environment): Config {
   const file = configPath(environment);
   let settings: unknown = {};
   try {
-    settings = JSON.parse(new TextDecoder().decode(await readFile(file)).trim() || "{}");
+    settings = JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || "{}");
   } catch (cause) {
     if (codeOf(cause) !== "ENOENT") {
       throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Save it as UTF-8 JSON, or remove it.`, {

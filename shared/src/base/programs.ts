@@ -33,11 +33,14 @@ export async function runProgram(program: string, args: string[], options: RunOp
   // Loading execa takes longer than a search.
   const { execa } = await import("execa");
   const { environment, timeoutMs, cwd, env, input } = options;
-  const subprocess = execa(program, args, {
+  // Windows would look in the working folder first, and so run a repository's own git.cmd; nor does it report a missing program.
+  const file = environment.platform === "win32" ? await findProgram(program, environment) : program;
+  if (!file) return { outcome: "missing", exitCode: undefined, stdout: "", stderr: "" };
+  const subprocess = execa(file, args, {
     cwd,
     env: { ...environment.variables, PATH: searchPath(environment), ...env },
     extendEnv: false,
-    input: input ?? "",
+    ...(input === undefined ? { stdin: "ignore" } : { input }),
     timeout: timeoutMs,
     forceKillAfterDelay: 500,
     reject: false,

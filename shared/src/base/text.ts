@@ -6,7 +6,7 @@ const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Well-formed text with nothing in it that a terminal would act on. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(CONTROLS, "").toWellFormed();
+  return (text.search(CONTROLS) < 0 ? text : stripVTControlCharacters(text).replace(CONTROLS, "")).toWellFormed();
 }
 
 export function oneLine(text: string): string {

@@ -73,7 +73,7 @@ export class Storage {
 
   async open(): Promise<Opened> {
     const { environment } = this;
-    const config = await loadConfig(environment);
+    const config = loadConfig(environment);
     try {
       const user = await this.user.get();
       return { environment, config, user, homes: findHomes(environment, config, user), index: await this.index.get() };

@@ -3,20 +3,19 @@ import { dayTitle } from "../present/time";
 import type { Listing } from "../store/reading/catalog";
 import { projectOf, summaryOf, type Snapshot } from "../store/reading/snapshot";
 import { fold } from "../store/words";
-import { newestHitMs } from "./result-rows";
+import { shownTimes } from "./result-rows";
 import { byRank, type Match } from "./rank";
 import { Nearness } from "./vicinity";
 
 export interface Arranged {
   matches: Match[];
-  sectionOf(match: Match): string | null;
+  sectionOf(match: Match, shownAtMs: number): string | null;
 }
 
 type SortKey = (match: Match, snapshot: Snapshot) => number | string;
 
 /** Smallest first. */
-const SORT_KEYS: Record<Exclude<Sort, "relevance">, SortKey> = {
-  time: (match, snapshot) => -newestHitMs(snapshot, match),
+const SORT_KEYS: Record<Exclude<Sort, "relevance" | "time">, SortKey> = {
   title: ({ listing }) => fold(listing.title),
   length: ({ listing }) => -listing.messageCount,
   cost: ({ listing }, { index, prices }) => -(prices.cost(summaryOf(index, listing.key).usage) ?? -1),
@@ -28,6 +27,12 @@ function sortBy(matches: Match[], keyOf: (match: Match) => number | string): Mat
     .map((match) => ({ match, key: keyOf(match) }))
     .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0))
     .map(({ match }) => match);
+}
+
+function sorted(snapshot: Snapshot, matches: Match[], sort: Exclude<Sort, "relevance">): Match[] {
+  if (sort !== "time") return sortBy(matches, (match) => SORT_KEYS[sort](match, snapshot));
+  const shownAtMs = shownTimes(snapshot, matches);
+  return sortBy(matches, (match) => -shownAtMs(match));
 }
 
 /** Projects in the order of their first rows. */
@@ -49,7 +54,7 @@ export function arrange(
   if (ranked) matches.sort((a, b) => byRank(a, b) || b.listing.lastActiveAtMs - a.listing.lastActiveAtMs);
   if (sort === "relevance" && ranked) return { matches, sectionOf: () => null };
 
-  let rest = sort === "relevance" ? matches : sortBy(matches, (match) => SORT_KEYS[sort](match, snapshot));
+  let rest = sort === "relevance" ? matches : sorted(snapshot, matches, sort);
   const sections = new Map<Match, string>();
   const lead = (title: string, test: (listing: Listing) => boolean | undefined): void => {
     for (const match of rest) if (test(match.listing)) sections.set(match, title);
@@ -65,10 +70,10 @@ export function arrange(
     }
   }
   const grouped = sort === "relevance" || sort === "time";
-  const groupOf = (match: Match): string =>
-    groupBy === "project" ? projectOf(match.listing) : dayTitle(newestHitMs(snapshot, match));
+  const groupOf = (match: Match, shownAtMs: number): string =>
+    groupBy === "project" ? projectOf(match.listing) : dayTitle(shownAtMs);
   return {
     matches: [...sections.keys(), ...(grouped && groupBy === "project" ? byProject(rest) : rest)],
-    sectionOf: (match) => sections.get(match) ?? (grouped ? groupOf(match) : null),
+    sectionOf: (match, shownAtMs) => sections.get(match) ?? (grouped ? groupOf(match, shownAtMs) : null),
   };
 }

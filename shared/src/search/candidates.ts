@@ -6,7 +6,16 @@ import { allRows, mainRows, subagentRows } from "../store/rows";
 import { MARKERS } from "../store/words";
 import type { Matcher } from "./matching/matcher";
 import { expressionOf, type Need } from "./matching/needs";
-import { bySession, countBelow, matchingRows, matchingRowsIn, selectRows, type Hits, type Rows } from "./postings";
+import {
+  bySession,
+  countBelow,
+  joined,
+  matchingRows,
+  matchingRowsIn,
+  selectRows,
+  type Hits,
+  type Rows,
+} from "./postings";
 import type { Scope } from "./query/scope";
 
 export interface Hunt {
@@ -68,7 +77,7 @@ function withinScope({ snapshot, scope }: Hunt, listing: Listing, all: Rows): Ro
   if (startedAtMs >= scope.sinceMs && lastActiveAtMs < scope.untilMs) return rows;
   return selectRows(
     snapshot,
-    "SELECT group_concat(row) FROM json_each(?) CROSS JOIN messages ON row = value WHERE at IS NULL OR (at >= ? AND at < ?)",
+    `SELECT ${joined("row")} FROM json_each(?) CROSS JOIN messages ON row = value WHERE at IS NULL OR (at >= ? AND at < ?)`,
     ...[`[${rows.join()}]`, scope.sinceMs, scope.untilMs],
   );
 }
@@ -89,7 +98,7 @@ export function candidates(hunt: Hunt, expression: string): Hits {
 
 /** For a query that gives the index nothing to go on. */
 export function everyMessage(hunt: Hunt, listing: Listing): Rows {
-  const sql = `SELECT group_concat(row) FROM messages WHERE row BETWEEN ? AND ?
+  const sql = `SELECT ${joined("row")} FROM messages WHERE row BETWEEN ? AND ?
     AND kind IN (SELECT value FROM json_each(?)) AND iif(subagent IS NULL, role, 'agent') IN (SELECT value FROM json_each(?))`;
   return withinScope(
     hunt,

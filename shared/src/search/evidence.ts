@@ -1,4 +1,5 @@
 /** What the index can say about a query's words, beyond which messages hold them all. */
+import { INDEXED_PREFIX_LENGTH } from "../store/index-file";
 import type { Listing } from "../store/reading/catalog";
 import type { Hunt } from "./candidates";
 import { findHits, type Clock } from "./find-hits";
@@ -6,7 +7,7 @@ import type { LabelMatches } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { bySession, matchingRows, type Hits, type Rows } from "./postings";
+import { bySession, countOf, matchingRows, type Hits, type Rows } from "./postings";
 import { rarityOf } from "./rank";
 
 /** A word in more messages than this says little, and costs the most to look at closely. */
@@ -22,15 +23,10 @@ export interface WordEvidence {
   hits?: Hits;
 }
 
-function countOf(hits: Hits): number {
-  let count = 0;
-  for (const rows of hits.values()) count += rows.length;
-  return count;
-}
-
 export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits): WordEvidence[] {
   if (matcher.terms.length === 1 || matcher.terms.length > MAX_WORDS)
     return matcher.terms.map(() => ({ rarity: 1, hits: together }));
+  if (countOf(together) >= COMMON) return matcher.terms.map(() => ({ rarity: 1 }));
   const allMessages = snapshot.catalog.listings.reduce((sum, { messageCount }) => sum + messageCount, 0);
   return matcher.terms.map((term) => {
     const expression = term.decided && expressionOf(term.need("chat"));
@@ -46,7 +42,7 @@ export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits
 export function wellFormedHits(hunt: Hunt, sequence: Term[], together: Hits): { adjacent?: Hits; whole?: Hits } {
   const { snapshot, table } = hunt;
   const words = sequence.flatMap((term) => term.word ?? []);
-  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > 4 * COMMON) return {};
+  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > 2 * COMMON) return {};
   const among = (expression: string): Hits => bySession(matchingRows(snapshot, table, expression), together);
   const parts = words.flatMap((word) => word.parts);
   const prefix = words.at(-1)?.prefix;
@@ -74,7 +70,7 @@ export async function findSpread(
     ([a], [b]) => (words[b]?.rarity ?? 0) - (words[a]?.rarity ?? 0),
   )) {
     // FTS5 gathers all the words of a long prefix again for each lookup.
-    const quickToLookUp = term.word && (!term.word.prefix || term.word.token.length <= 3);
+    const quickToLookUp = term.word && (!term.word.prefix || term.word.token.length <= INDEXED_PREFIX_LENGTH);
     const oneByOne =
       quickToLookUp && !words[at]?.hits && sessions.size * LOOKUP_COST < snapshot.catalog.listings.length;
     const hits: Hits =

@@ -3,12 +3,15 @@
  * session first, in short steps. A check that runs out of time stays paused, so that the same search can go on.
  */
 import { setImmediate as breathe } from "node:timers/promises";
+import { INDEXED_PREFIX_LENGTH } from "../store/index-file";
 import { readMessages, type StoredMessage } from "../store/reading/messages";
 import { MARKERS } from "../store/words";
 import { candidates, everyMessage, huntExpression, isOutOfScope, type Hunt } from "./candidates";
 import { FoldedText } from "./matching/folded-text";
+import { Matcher } from "./matching/matcher";
 import { fragmentsOf, withoutIdleFragments, type Need } from "./matching/needs";
-import { includesRow, Memory, union, type Hits, type Rows } from "./postings";
+import type { Term } from "./matching/terms";
+import { includesRow, matchingRows, Memory, union, type Hits, type Rows } from "./postings";
 
 export interface Clock {
   deadlineMs: number;
@@ -23,6 +26,8 @@ const BREATHE_EVERY_MS = 15;
 const MAX_WORDS_WITH_FRAGMENT = 2000;
 /** With this few bytes of transcripts, reading them is quicker than reading the vocabulary. */
 const SMALL_SHARE = 0.02;
+/** A merge takes about as long as reading this many messages for each session in the index. */
+const READS_PER_SESSION = 0.03;
 const VOCABULARY_STEPS = [..."0123456789abcdefghijklmnopqrstuvwxyz{", "\u{10ffff}"];
 
 /** Runs `steps` until it ends or the time is up, letting other work in between. */
@@ -101,10 +106,40 @@ const scans = new Memory<{ hits: Hits; steps: AsyncGenerator<void>; hunt: Hunt; 
   (all) => all.length > 6,
 );
 
-export async function findHits(hunt: Hunt, clock: Clock): Promise<Hits> {
+function needOf({ matcher, table }: Hunt): Need {
+  return withoutIdleFragments({ all: matcher.terms.map((term) => term.need(table)) });
+}
+
+/** When the other words and the start of a long prefix leave few messages, reading those is quicker than the index. */
+function withPrefixChecked(hunt: Hunt): Hunt {
+  const { snapshot, table, matcher } = hunt;
+  const typing = matcher.terms.find(({ word }) => word?.prefix && word.parts.length === 1);
+  const start = [...(typing?.word?.token ?? "")].slice(0, INDEXED_PREFIX_LENGTH).join("");
+  if (table === "chat" || !matcher.decided || !typing || start === typing.word?.token) return hunt;
+  const rough: Term = {
+    ...typing,
+    key: `rough ${typing.key}`,
+    decided: false,
+    need: () => ({ token: start, prefix: true }),
+  };
+  const checked = {
+    ...hunt,
+    matcher: new Matcher(
+      matcher.terms.map((term) => (term === typing ? rough : term)),
+      matcher.excluded,
+    ),
+  };
+  const few = Math.ceil(READS_PER_SESSION * snapshot.catalog.listings.length);
+  return matchingRows(snapshot, table, huntExpression(checked, needOf(checked)) ?? "", few).length < few
+    ? checked
+    : hunt;
+}
+
+export async function findHits(asked: Hunt, clock: Clock): Promise<Hits> {
+  if (isOutOfScope(asked)) return new Map();
+  const hunt = withPrefixChecked(asked);
   const { snapshot, table, matcher, scope, sessions } = hunt;
-  if (isOutOfScope(hunt)) return new Map();
-  const need = withoutIdleFragments({ all: matcher.terms.map((term) => term.need(table)) });
+  const need = needOf(hunt);
   const expression = matcher.decided && huntExpression(hunt, need);
   if (expression) return candidates(hunt, expression);
 

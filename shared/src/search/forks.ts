@@ -20,7 +20,8 @@ export function withoutRepeatingForks(matches: Match[], { catalog }: Snapshot): 
     if (hasOwnHit || (hasOwnMarks && tier === Tier.Title) || rows.length === 0) return false;
     let parent = parents.get(listing.parentId ?? "");
     for (let depth = 0; parent && depth < MAX_DEPTH; depth++, parent = parents.get(parent.parentId ?? "")) {
-      if ((tiers.get(parent.key) ?? Infinity) <= tier) return true;
+      if ((tiers.get(parent.key) ?? Infinity) <= tier)
+        return tier !== Tier.Title || listing.title.startsWith(parent.title);
     }
     return false;
   };

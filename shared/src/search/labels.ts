@@ -1,5 +1,4 @@
 /** A session's title, tags, project and branch, as things to match. */
-import SearchableMap from "minisearch/SearchableMap";
 import type { Listing } from "../store/reading/catalog";
 import { projectOf, type Snapshot } from "../store/reading/snapshot";
 import { tokenize } from "../store/tokenize";
@@ -8,7 +7,7 @@ import { FoldedText } from "./matching/folded-text";
 import type { Matcher } from "./matching/matcher";
 import { wordTerm, type Term } from "./matching/terms";
 import { Memory } from "./postings";
-import { closeSpellings } from "./typos";
+import { closeSpellings, mayBeTypo } from "./typos";
 
 interface Labels {
   /** The title and the tags. */
@@ -26,14 +25,24 @@ export interface LabelMatches {
 }
 
 const labelsByListing = new WeakMap<Listing, Labels>();
-const vocabularies = new Memory<SearchableMap<number>>(() => false);
+const vocabularies = new Memory<string[]>(() => false);
+
+/** Many sessions share a project and a branch. */
+const places = new Map<string, FoldedText>();
+
+function placeOf(listing: Listing): FoldedText {
+  const key = `${listing.projectPath}\n${listing.branch}`;
+  const place =
+    places.get(key) ?? new FoldedText(`${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`);
+  places.set(key, place);
+  return place;
+}
 
 function labelsOf(listing: Listing): Labels {
   let labels = labelsByListing.get(listing);
   if (!labels) {
     const name = listing.tags?.length ? [listing.title, ...listing.tags].join("\n") : listing.title;
-    const place = `${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`;
-    labelsByListing.set(listing, (labels = { name: new FoldedText(name), place: new FoldedText(place) }));
+    labelsByListing.set(listing, (labels = { name: new FoldedText(name), place: placeOf(listing) }));
   }
   return labels;
 }
@@ -43,6 +52,11 @@ function holds(term: Term, text: FoldedText): boolean {
   return (!term.word || text.folded.includes(term.word.parts[0] ?? "")) && term.find(text, "chat", 1).length > 0;
 }
 
+/** A prefix finds most plurals and past tenses, but "retry" does not start "retries". */
+export function inflectionsOf({ word, decided }: Term): Term[] {
+  return decided && word && /\w\w[^aeiou]y$/.test(word.token) ? [wordTerm(`${word.token.slice(0, -1)}ie`, true)] : [];
+}
+
 export async function matchLabels(matcher: Matcher, listings: Listing[], clock: Clock): Promise<LabelMatches> {
   const { terms } = matcher;
   const matches: LabelMatches = {
@@ -50,17 +64,15 @@ export async function matchLabels(matcher: Matcher, listings: Listing[], clock: 
     places: terms.map(() => new Set()),
     excluded: new Set(),
   };
-  const placeVerdicts = new Map<string, boolean[]>();
+  const inflections = terms.map((term) => inflectionsOf(term)[0]);
   const visitor = (listing: Listing): void => {
     const { name, place } = labelsOf(listing);
-    let inPlace = placeVerdicts.get(place.original);
-    if (!inPlace)
-      placeVerdicts.set(place.original, (inPlace = terms.map((term) => !term.unbounded && holds(term, place))));
     for (let at = 0; at < terms.length; at++) {
-      if (holds(terms[at]!, name)) matches.names[at]?.add(listing.key);
-      if (inPlace[at]) matches.places[at]?.add(listing.key);
+      if (holds(terms[at]!, name) || (inflections[at] && holds(inflections[at]!, name)))
+        matches.names[at]?.add(listing.key);
+      if (!terms[at]!.unbounded && holds(terms[at]!, place)) matches.places[at]?.add(listing.key);
     }
-    if (matcher.excludes(name, "chat")) matches.excluded.add(listing.key);
+    if (matcher.excluded.length && matcher.excludes(name, "chat")) matches.excluded.add(listing.key);
   };
   // Titles get only part of the time, so that a slow pattern still reaches the messages.
   const share = { ...clock, deadlineMs: Math.min(clock.deadlineMs, Date.now() + 1000) };
@@ -69,16 +81,13 @@ export async function matchLabels(matcher: Matcher, listings: Listing[], clock: 
   return matches;
 }
 
-export function labelVocabulary(snapshot: Snapshot): SearchableMap<number> {
+/** The words of all labels, the most recently used first. */
+export function labelVocabulary(snapshot: Snapshot): string[] {
   return vocabularies.get(snapshot, "", () => {
-    const text = snapshot.catalog.listings
+    const texts = snapshot.catalog.listings
       .map(labelsOf)
-      .map(({ name, place }) => `${name.original} ${place.original}`)
-      .join(" ");
-    const vocabulary = new SearchableMap<number>();
-    for (const word of new Set(tokenize(text, false).toLowerCase().split(" ")))
-      if (word.length > 2) vocabulary.set(word, 1);
-    return vocabulary;
+      .map(({ name, place }) => `${name.original} ${place.original}`);
+    return [...new Set(tokenize(texts.join(" "), false).toLowerCase().split(" "))];
   });
 }
 
@@ -88,7 +97,8 @@ export function matchWithTypos(
   term: Term,
   listings: Listing[],
 ): { keys: Set<number>; terms: Term[] } {
-  const spellings = term.word && term.decided ? closeSpellings(term.word.token, () => labelVocabulary(snapshot)) : [];
+  const spellings =
+    term.word && mayBeTypo(term.word.token) ? closeSpellings(term.word.token, labelVocabulary(snapshot)) : [];
   const terms = spellings.map((word) => wordTerm(word, false));
   const isClose = ({ name, place }: Labels): boolean =>
     terms.some((other) => holds(other, name) || holds(other, place));

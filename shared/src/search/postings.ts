@@ -37,9 +37,26 @@ const recent = new Memory<Rows>(
   (all) => all.length > MAX_CACHED_QUERIES || all.reduce((sum, rows) => sum + rows.length, 0) > MAX_CACHED_ROWS,
 );
 
-/** Getting one text out of SQLite is many times faster than getting its rows. */
+/** Row ids joined by commas, as bytes: many times faster to get out of SQLite than rows, and off the heap. */
+export function joined(column: string): string {
+  return `CAST(group_concat(${column}) || ',' AS BLOB)`;
+}
+
+/** The statement selects one `joined` column. */
 export function selectRows({ index }: Snapshot, sql: string, ...values: (string | number)[]): Rows {
-  return new Float64Array(JSON.parse(`[${index.value<string | null>(sql, ...values) ?? ""}]`) as number[]);
+  const digits = index.value<Uint8Array | null>(sql, ...values) ?? new Uint8Array();
+  // No row id is shorter than seven digits.
+  const rows = new Float64Array(digits.length >> 3);
+  let [count, row] = [0, 0];
+  for (let at = 0; at < digits.length; at++) {
+    const digit = digits[at]! - 48;
+    if (digit >= 0) row = row * 10 + digit;
+    else {
+      rows[count++] = row;
+      row = 0;
+    }
+  }
+  return rows.subarray(0, count);
 }
 
 export function matchingRows(snapshot: Snapshot, table: TextTable, expression: string, limit?: number): Rows {
@@ -47,16 +64,16 @@ export function matchingRows(snapshot: Snapshot, table: TextTable, expression: s
     limit
       ? selectRows(
           snapshot,
-          `SELECT group_concat(rowid) FROM (SELECT rowid FROM ${table}(?) LIMIT ${limit})`,
+          `SELECT ${joined("rowid")} FROM (SELECT rowid FROM ${table}(?) LIMIT ${limit})`,
           expression,
         )
-      : selectRows(snapshot, `SELECT group_concat(rowid) FROM ${table}(?)`, expression),
+      : selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${table}(?)`, expression),
   );
 }
 
 export function matchingRowsIn(snapshot: Snapshot, table: TextTable, expression: string, range: RowRange): Rows {
   // FTS5 ignores bounds that are not integers, and the drivers bind every number as a float.
-  const sql = `SELECT group_concat(rowid) FROM ${table}(?) WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)`;
+  const sql = `SELECT ${joined("rowid")} FROM ${table}(?) WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)`;
   return selectRows(snapshot, sql, expression, ...range);
 }
 
@@ -83,6 +100,12 @@ export function bySession(rows: Rows, wanted: { has(key: number): boolean }): Hi
     if (wanted.has(key)) hits.set(key, rows.subarray(start, end));
   }
   return hits;
+}
+
+export function countOf(hits: Hits): number {
+  let count = 0;
+  for (const rows of hits.values()) count += rows.length;
+  return count;
 }
 
 export function union(lists: (Rows | undefined)[]): Rows {

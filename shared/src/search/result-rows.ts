@@ -1,7 +1,8 @@
 import type { SessionRow } from "../api";
 import { readMessages } from "../store/reading/messages";
-import { sessionOf, type Snapshot } from "../store/reading/snapshot";
-import { keyOf, subagentRows } from "../store/rows";
+import { sessionsOf, type Snapshot } from "../store/reading/snapshot";
+import { KEY_OF_ROW, keyOf, POSITIONS, subagentRows } from "../store/rows";
+import { inflectionsOf } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { mergeRanges, type Term } from "./matching/terms";
 import { countBelow, type Rows } from "./postings";
@@ -9,25 +10,36 @@ import type { Match } from "./rank";
 import { hitOf } from "./snippet";
 
 /** The main conversation is in order of time, and subagents nearly so. */
-function latestRows(rows: Rows, key: number, mainCount: number, subagentCount: number): string {
-  const main = countBelow(rows, subagentRows(key)[0]);
-  return JSON.stringify([
-    ...rows.subarray(Math.max(0, main - mainCount), main),
-    ...rows.subarray(Math.max(main, rows.length - subagentCount)),
-  ]);
+function latestRows(rows: Rows | undefined, key: number, mainCount: number, subagentCount: number): number[] {
+  const latest: number[] = [];
+  const main = rows ? countBelow(rows, subagentRows(key)[0]) : 0;
+  for (let at = Math.max(0, main - mainCount); at < main; at++) latest.push(rows![at]!);
+  for (let at = Math.max(main, (rows?.length ?? 0) - subagentCount); at < (rows?.length ?? 0); at++)
+    latest.push(rows![at]!);
+  return latest;
 }
 
-export function newestHitMs({ index }: Snapshot, { listing, hits: rows }: Match): number {
-  const sql = "SELECT max(at) FROM json_each(?) CROSS JOIN messages ON row = value";
-  return (rows && index.value<number | null>(sql, latestRows(rows, listing.key, 1, 200))) ?? listing.lastActiveAtMs;
+/** For each session, the one of these rows that has the highest `order`. */
+function highestBySession({ index }: Snapshot, rows: number[], order: string): [row: number, at: number | null][] {
+  const sql = `SELECT json_group_array(json_array(row, at)) FROM (
+    SELECT row, at, max(${order}) FROM json_each(?) CROSS JOIN messages ON row = value GROUP BY ${KEY_OF_ROW})`;
+  return JSON.parse(index.value<string>(sql, JSON.stringify(rows)) ?? "[]") as [number, number | null][];
 }
 
-/** The newest that is in the main conversation and was not rewound, if there is one. */
-function bestRow({ index }: Snapshot, { listing, best }: Match): number | undefined {
-  if (!best || best.length <= 1) return best?.[0];
-  const sql = `SELECT row FROM json_each(?) CROSS JOIN messages ON row = value
-    ORDER BY rewound IS NOT NULL, subagent IS NOT NULL, kind = 'thinking', at DESC, row DESC LIMIT 1`;
-  return index.value<number>(sql, latestRows(best, listing.key, 4, 4));
+/** The time of each match's newest hit, or else of its session's last activity. */
+export function shownTimes(snapshot: Snapshot, matches: Match[]): (match: Match) => number {
+  const rows = matches.flatMap(({ listing, hits }) => latestRows(hits, listing.key, 1, 200));
+  const times = new Map(highestBySession(snapshot, rows, "at").map(([row, at]) => [keyOf(row), at]));
+  return ({ listing }) => times.get(listing.key) ?? listing.lastActiveAtMs;
+}
+
+/** The newest hit that was not rewound, is in the main conversation and is not thinking, as far as there is one. */
+function bestRows(snapshot: Snapshot, matches: Match[]): number[] {
+  const rows = matches.flatMap(({ listing, best }) => latestRows(best, listing.key, 3, 3));
+  const merit = "(4 * (rewound IS NULL) + 2 * (subagent IS NULL) + (kind != 'thinking')) * 1e13";
+  return highestBySession(snapshot, rows, `${merit} + iif(subagent IS NULL, row % ${POSITIONS}, coalesce(at, 0))`).map(
+    ([row]) => row,
+  );
 }
 
 export async function resultRows(
@@ -35,24 +47,26 @@ export async function resultRows(
   matches: Match[],
   matcher: Matcher,
   typoTerms: Term[],
-  sectionOf: (match: Match) => string | null,
+  sectionOf: (match: Match, shownAtMs: number) => string | null,
 ): Promise<SessionRow[]> {
   const hits = new Map<number, SessionRow["hit"]>();
-  for await (const { row, message } of readMessages(
-    snapshot,
-    matches.flatMap((match) => bestRow(snapshot, match) ?? []),
-  )) {
+  for await (const { row, message } of readMessages(snapshot, bestRows(snapshot, matches))) {
     hits.set(keyOf(row), hitOf(message, matcher));
   }
-  const titleMatcher = new Matcher([...matcher.terms, ...typoTerms]);
-  return matches.map((match) => {
-    const { listing } = match;
-    const hit = hits.get(listing.key);
-    return Object.assign(sessionOf(snapshot, listing), hit && { hit }, {
+  const titleMatcher = new Matcher([...matcher.terms, ...matcher.terms.flatMap(inflectionsOf), ...typoTerms]);
+  const shownAtMs = shownTimes(snapshot, matches);
+  const sessions = sessionsOf(
+    snapshot,
+    matches.map(({ listing }) => listing),
+  );
+  return sessions.map((session, at) => {
+    const match = matches[at]!;
+    const hit = hits.get(match.listing.key);
+    return Object.assign(session, hit && { hit }, {
       hitCount: match.hits?.length ?? 0,
-      titleRanges: mergeRanges(titleMatcher.ranges(listing.title, "chat").flat()),
-      shownAt: new Date(newestHitMs(snapshot, match)).toISOString(),
-      section: sectionOf(match),
+      titleRanges: mergeRanges(titleMatcher.ranges(session.title, "chat").flat()),
+      shownAt: new Date(shownAtMs(match)).toISOString(),
+      section: sectionOf(match, shownAtMs(match)),
     });
   });
 }

@@ -6,18 +6,19 @@ import { isUnspaced } from "../store/words";
 import { arrange } from "./arrange";
 import { findHits, type Clock } from "./find-hits";
 import { withoutRepeatingForks } from "./forks";
-import { matchLabels } from "./labels";
+import { labelVocabulary, matchLabels } from "./labels";
 import { SessionMatcher } from "./match-sessions";
 import { Matcher } from "./matching/matcher";
 import type { Term } from "./matching/terms";
 import { parseQuery, type ParsedQuery } from "./query/parse";
 import { Tier, type Match } from "./rank";
 import { resultRows } from "./result-rows";
-import { correctSpelling } from "./spelling";
+import { searchInstead } from "./search-instead";
 import { Nearness, nearnessTo } from "./vicinity";
 
 export const DEADLINE_MS = 3000;
 const PAGE_SIZE = 50;
+const WARM_UP_AFTER_MS = 30;
 
 interface Gathered {
   matches: Match[];
@@ -98,8 +99,9 @@ export async function search(
     const isFull = (): boolean =>
       Boolean(mayStop) && shownOf(matcher.found().filter(({ tier }) => tier <= Tier.Spread)).length >= offset + limit;
     await matcher.addTitlesAndMessages();
-    if (!isFull()) await matcher.addSpreadAndTypos();
-    const counted = !isFull();
+    let counted = !isFull();
+    if (counted) await matcher.addSpreadAndTypos();
+    counted &&= !isFull();
     if (counted && Date.now() < clock.deadlineMs) await matcher.addToolText();
     else if (counted) clock.partial = true;
     return { matches: matcher.found(), ranked: true, counted, typoTerms: matcher.typoTerms };
@@ -114,20 +116,15 @@ export async function search(
   }
   const { matches, ranked, counted, typoTerms } = gathered;
 
-  const corrected =
-    mayCorrect && ranked && matches.every(({ tier }) => tier === Tier.Typo) && !clock.partial
-      ? correctSpelling(snapshot, request.query, query)
-      : undefined;
-  if (corrected) {
-    const result = await search(snapshot, { ...request, query: corrected }, signal, false);
-    if (result.total >= Math.max(1, shownOf(matches).length)) return { ...result, corrected };
+  if (mayCorrect && ranked && !clock.partial && matches.every(({ tier }) => tier === Tier.Typo)) {
+    const instead = (text: string, options?: Partial<SearchRequest>): Promise<SearchResult> =>
+      search(snapshot, { ...request, ...options, query: text }, signal, false);
+    const result = await searchInstead(snapshot, request, query, { toBeat: shownOf(matches).length, clock, instead });
+    if (result) return result;
   }
 
-  // In pasted code, a "#" before more words starts a comment.
-  const uncommented =
-    request.regex || request.exact ? request.query : request.query.replace(/(^|\s)#(?=\s+[^\s:]+(\s|$))/g, "$1");
-  if (matches.length === 0 && uncommented !== request.query)
-    return search(snapshot, { ...request, query: uncommented }, signal, mayCorrect);
+  // A surface that shows the list is about to be typed into, and has a moment to spare.
+  if (request.quick && !request.query) setTimeout(() => labelVocabulary(snapshot), WARM_UP_AFTER_MS).unref();
 
   const arranged = arrange(snapshot, request, shownOf(matches), ranked, nearness);
   const hidden = matches.filter((match) => !isShown(match));

@@ -51,22 +51,24 @@ export function hitOf(message: Message, matcher: Matcher, length = SNIPPET_LENGT
   const ranges: Range[] = [];
   for (const piece of splitByRanges(text.slice(start, end), rangesWithin(found.flat(), text, start, end))) {
     const spaced = printable(piece.text).replace(/\s+/g, " ");
+    if (snippet.length > length + 1) break;
     const shown = /^…?$| $/.test(snippet) ? spaced.trimStart() : spaced;
     if (piece.match) ranges.push([snippet.length, snippet.length + shown.length]);
     snippet += shown;
   }
   const kept = snippet.slice(0, boundary(snippet, length)).trimEnd();
-  const optional = Object.entries({ subagent, subagentId, rewound, tool, line }).filter(
-    ([, value]) => value !== undefined,
-  );
+
   return {
     messageId: id,
     role,
     kind,
-    snippet: structuredClone(end < text.length || kept.length < snippet.trimEnd().length ? `${kept}…` : kept),
+    snippet: end < text.length || kept.length < snippet.trimEnd().length ? `${kept}…` : kept,
     ranges: rangesWithin(ranges, snippet, 0, kept.length),
     at,
-    ...Object.fromEntries(optional),
+    ...(subagent && { subagent, subagentId }),
+    ...(rewound && { rewound }),
+    ...(tool && { tool }),
+    ...(line && { line }),
   };
 }
 

@@ -1,14 +1,16 @@
-import SearchableMap from "minisearch/SearchableMap";
 import type { Snapshot } from "../store/reading/snapshot";
 import { labelVocabulary } from "./labels";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { matchingRows } from "./postings";
+import { matchingRows, Memory } from "./postings";
 import type { ParsedQuery } from "./query/parse";
-import { closeSpellings, swapsOf } from "./typos";
+import { closeSpellings, mayBeTypo, swapsOf } from "./typos";
 
 const MAX_WORDS = 8;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+
+/** A typo stays in the query while the words after it are typed. */
+const spellings = new Memory<string[]>((all) => all.length > 100);
 
 function isKnown(snapshot: Snapshot, term: Term): boolean {
   return (["chat", "tools"] as const).some(
@@ -16,19 +18,28 @@ function isKnown(snapshot: Snapshot, term: Term): boolean {
   );
 }
 
-/** The conversation's words that start alike, and those that one slip in the first letters would give. */
-function neighbours({ index }: Snapshot, word: string): SearchableMap<number> {
-  const start = word.slice(0, word.length > 6 ? 3 : 2);
+/** The conversation's words that start alike, and those that one slip in the first letters would give; most used first. */
+function neighbours({ index }: Snapshot, word: string): string[] {
+  const start = word.slice(0, 3);
   const slips = [...start].flatMap((_, at) => {
     const [before, from, after] = [word.slice(0, at), word.slice(at), word.slice(at + 1)];
     return [before + after, ...LETTERS.flatMap((letter) => [before + letter + after, before + letter + from])];
   });
-  const found = index.all<{ term: string; doc: number }>(
-    `SELECT term, doc FROM chatWords WHERE term >= ?1 AND term < ?1 || char(1114111) AND abs(length(term) - ?2) <= 2
-     UNION ALL SELECT term, doc FROM json_each(?3) CROSS JOIN chatWords ON term = value`,
-    ...[start, word.length, JSON.stringify([...slips, ...swapsOf(word)])],
+  const sql = `SELECT group_concat(term, ' ' ORDER BY doc DESC) FROM (
+    SELECT term, doc FROM chatWords WHERE term >= ?1 AND term < ?1 || char(1114111) AND abs(length(term) - ?2) <= 2
+    UNION ALL SELECT term, doc FROM json_each(?3) CROSS JOIN chatWords ON term = value)`;
+  return (
+    index.value<string | null>(sql, start, word.length, JSON.stringify([...slips, ...swapsOf(word)]))?.split(" ") ?? []
   );
-  return SearchableMap.from(found.map(({ term, doc }): [string, number] => [term, doc]));
+}
+
+function nearestWord(snapshot: Snapshot, word: string): string | undefined {
+  if (!mayBeTypo(word)) return undefined;
+  const find = (): string[] => {
+    const inLabels = closeSpellings(word, labelVocabulary(snapshot));
+    return inLabels.length ? inLabels : closeSpellings(word, neighbours(snapshot, word));
+  };
+  return spellings.get(snapshot, word, find)[0];
 }
 
 /** The query with each word that is nowhere in the index replaced by the nearest that is; undefined if there is none. */
@@ -42,10 +53,7 @@ export function correctSpelling(
   for (const term of matcher.terms) {
     const { word } = term;
     if (!word || !term.decided || isKnown(snapshot, term)) continue;
-    const [nearest] = [
-      ...closeSpellings(word.token, () => labelVocabulary(snapshot)),
-      ...closeSpellings(word.token, () => neighbours(snapshot, word.token)),
-    ];
+    const nearest = nearestWord(snapshot, word.token);
     if (!nearest) return undefined;
     corrections.set(word.typed.toLowerCase(), nearest);
   }

@@ -22,6 +22,10 @@ import { isBusy, isDiskFull, parseStored } from "./faults";
 const VERSION = 1;
 const UNUSED_VERSION_MS = 7 * DAY_MS;
 
+/** A prefix up to this long has its own list of messages. A longer one merges those of all its words, which is slow. */
+export const INDEXED_PREFIX_LENGTH = 3;
+const PREFIXES = "1 2 3";
+
 const FTS = `content='', contentless_delete=1, tokenize="ascii tokenchars '_'"`;
 const TABLES = {
   meta: "(name TEXT PRIMARY KEY, value TEXT)",
@@ -41,8 +45,8 @@ const TABLES = {
     webSearches, costUsd, subagent, inherited, copied, PRIMARY KEY (key, origin)) WITHOUT ROWID`,
 };
 const VIRTUAL_TABLES = {
-  chat: `fts5(tokens, ${FTS}, prefix='1 2 3')`,
-  tools: `fts5(tokens, ${FTS}, prefix='1 2', detail=none)`,
+  chat: `fts5(tokens, ${FTS}, prefix='${PREFIXES}')`,
+  tools: `fts5(tokens, ${FTS}, prefix='${PREFIXES}', detail=none)`,
   chatWords: "fts5vocab(chat, row)",
   toolsWords: "fts5vocab(tools, row)",
 };
@@ -77,8 +81,8 @@ export function resetIndex(index: Database): void {
     CREATE INDEX messagesByOrigin ON messages (origin) WHERE origin IS NOT NULL;
     CREATE INDEX filesByPath ON files (path);
     CREATE INDEX commandsByRow ON commands (row);
-    INSERT INTO chat (chat, rank) VALUES ('hashsize', 16777216);
-    INSERT INTO tools (tools, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
+    INSERT INTO chat (chat, rank) VALUES ('hashsize', 6000000), ('automerge', 8);
+    INSERT INTO tools (tools, rank) VALUES ('hashsize', 6000000), ('automerge', 16), ('crisismerge', 32);
     PRAGMA user_version = 1`);
   writeMeta(index, "build", crypto.randomUUID());
 }
@@ -95,7 +99,9 @@ async function connect(file: string, exclusive: boolean): Promise<Database> {
       index.exec("PRAGMA journal_mode = WAL");
       index.transaction(() => isSetUp(index) || resetIndex(index));
     }
-    index.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216");
+    index.exec(
+      "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 16777216",
+    );
     return index;
   } catch (error) {
     index.close();

@@ -33,7 +33,7 @@ function keptFolder({ dataFolder }: Environment, ...names: string[]): string {
 }
 
 /** A file name for a session, whatever its id holds. */
-export function sessionKey({ agent, id }: SessionRef): string {
+export function copyKey({ agent, id }: SessionRef): string {
   // Imported at the top, it would slow the start of every command.
   const { createHash } = process.getBuiltinModule("node:crypto");
   return createHash("sha256").update(`${agent}\n${id}`).digest("hex").slice(0, 32);
@@ -81,7 +81,7 @@ export async function storeKept(environment: Environment, original: Original, fi
   const { createGzip } = await import("node:zlib");
   const older = foldersOf(environment, original);
   const time = Math.max(Date.now(), ...older.map((name) => Number(name.slice(33)) + 1));
-  const copy = { ...original, storedBytes: 0, folderName: `${sessionKey(original)}-${time}` };
+  const copy = { ...original, storedBytes: 0, folderName: `${copyKey(original)}-${time}` };
   const draft = keptFolder(environment, UNFINISHED + copy.folderName);
   try {
     for (const file of files) {
@@ -145,7 +145,7 @@ export async function tidyKept(environment: Environment): Promise<void> {
 }
 
 function foldersOf(environment: Environment, ref: SessionRef): string[] {
-  const key = sessionKey(ref);
+  const key = copyKey(ref);
   return namesIn(environment).filter((name) => name.startsWith(key) && COPY_NAME.test(name));
 }
 

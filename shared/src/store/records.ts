@@ -38,7 +38,7 @@ export interface UsageGroup extends Tokens {
   costUsd: number | null;
 }
 
-export const LARGE_PROMPT_TOKENS = 100_000;
+const LARGE_PROMPT_TOKENS = 100_000;
 
 /** The columns and the grouping that turn `usage` rows into groups. */
 export const USAGE_GROUP = {

@@ -32,7 +32,8 @@ const RUNS = new RegExp(`[${UNSPACED}]+|(?:${SPACED_LETTER})+`, "gu");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
-const NOT_ASCII = /[^\0-\x7f]/gu;
+/** The `u` flag would say the same, at several times the cost. */
+export const NOT_ASCII = /[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f]/g;
 
 // Letters that Unicode does not decompose, as people type them without the key.
 const folded = new Map(Object.entries({ ß: "ss", ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ı: "i", ς: "σ" }));

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import type { Blame, BlameRow, Hit, Message, SessionRef } from "../api";
-import { LeftoffError, messageOf } from "../base/errors";
+import { codeOf, LeftoffError, messageOf } from "../base/errors";
 import { sessionKey } from "../base/session-ref";
 import { oneLine, plural, truncate } from "../base/text";
 import { blameLine } from "../git/history";
@@ -35,7 +35,8 @@ async function readLine(file: string, number: number): Promise<Line> {
     if (!entry.isFile() || entry.size > MOST_FILE_BYTES) throw new Error("it is not a file of at most 32 MB");
     text = await readFile(file, "utf8");
   } catch (cause) {
-    throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Check the path, or leave out the line.`, {
+    const reason = codeOf(cause) === "ENOENT" ? "there is no such file" : messageOf(cause);
+    throw new LeftoffError(`Cannot read ${file}: ${reason}. Check the path, or leave out the line.`, {
       cause,
     });
   }

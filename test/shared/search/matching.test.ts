@@ -161,3 +161,8 @@ test("a message that is too slow for a pattern does not hide tool text, and an e
   expect(await h.found("^(a+)+$|quagmire", { regex: true })).toEqual(["deep"]);
   expect(await h.search("(a*|b*){40}\\b\\B", { regex: true })).toMatchObject({ partial: true });
 });
+
+test("finds a pasted error by its start when its last frames are new, and says so", async () => {
+  const result = await h.search("TypeError: Cannot read properties of undefined\n    at zzyzx (/other/place.js:99:1)");
+  expect(result).toMatchObject({ total: 1, corrected: "TypeError: Cannot read properties of undefined at " });
+});

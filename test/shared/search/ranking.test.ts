@@ -7,10 +7,10 @@ import { history } from "./searching";
 
 const chat = (home, hours, options = {}) => claudeSession(home, { at: hoursAgo(hours), ...options }).prompt("Hello");
 
-test("ranks title, one message, spread words, typos and tool text in that order, whatever their age", async () => {
+test("ranks title, one message, spread words and tool text in that order, whatever their age", async () => {
   const h = await history((home) => ({
     tool: chat(home, 1).bash("cat log", "ledger migration"),
-    typo: chat(home, 2).title("Ledger notes").answer("Nothing"),
+    half: chat(home, 2).title("Ledger notes").answer("Nothing"),
     spread: chat(home, 3).answer("The ledger").prompt("And the migration?"),
     message: chat(home, 4).answer("A migration of the ledger"),
     title: chat(home, 500).title("Ledger migration").answer("Fine"),
@@ -151,4 +151,19 @@ test("with no query, lists pinned, open, this folder and branch, then recent", a
     "This Folder",
     "This Folder",
   ]);
+});
+
+test("a title's plural leads, and so does a fork's own title", async () => {
+  const h = await history((home) => {
+    const parent = chat(home, 5).title("Storing receipts").answer("Keep receipts in Postgres");
+    const fork = parent.fork().title("Receipts in Redis").prompt("Or Redis?");
+    return {
+      parent,
+      fork,
+      passing: chat(home, 1).answer("Add a retry"),
+      title: chat(home, 9).title("Webhook retries"),
+    };
+  });
+  expect(await h.ranked("retry")).toEqual(["title", "passing"]);
+  expect(await h.found("receipts")).toEqual(["fork", "parent"]);
 });

@@ -5,7 +5,7 @@ import type { Environment } from "../../base/environment";
 import { LeftoffError, messageOf } from "../../base/errors";
 import { DAY_MS } from "../../base/period";
 import { writeTogether, type NewFile } from "../../base/write-together";
-import { sessionKey } from "../../store/kept";
+import { copyKey } from "../../store/kept";
 
 const LIFETIME_MS = 30 * DAY_MS;
 
@@ -37,7 +37,7 @@ export function removeBriefingsOf(environment: Environment, ref: SessionRef): Pr
 }
 
 function prefixOf(ref: SessionRef): string {
-  return `${sessionKey(ref).slice(0, 12)}-`;
+  return `${copyKey(ref).slice(0, 12)}-`;
 }
 
 async function removeBriefings(environment: Environment, isDue: (folder: string) => Promise<boolean>): Promise<void> {

@@ -1,4 +1,4 @@
-import { foldCharacter, isUnspaced, isWordCharacter } from "../../store/words";
+import { foldCharacter, isUnspaced, isWordCharacter, NOT_ASCII } from "../../store/words";
 
 /** A text without case or accents, which can say where each of its places is in the original. */
 export class FoldedText {
@@ -11,7 +11,7 @@ export class FoldedText {
   get folded(): string {
     let drift = 0;
     return (this.foldedText ??= this.original
-      .replace(/[^\0-\x7f]/gu, (character, at: number) => {
+      .replace(NOT_ASCII, (character, at: number) => {
         const replacement = foldCharacter(character);
         if (replacement.length !== character.length) {
           drift += replacement.length - character.length;
@@ -23,8 +23,10 @@ export class FoldedText {
   }
 
   originalIndex(index: number): number {
-    const shifts = this.shifts ?? [];
-    let [low, high] = [0, shifts.length];
+    const { shifts } = this;
+    if (!shifts) return index;
+    let low = 0;
+    let high = shifts.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (shifts[middle]![0] <= index) low = middle + 1;
@@ -38,8 +40,12 @@ export class FoldedText {
 /** "part" also breaks inside retryPolicy and retry_policy; "whole" does not. */
 export type Edge = "anywhere" | "part" | "whole";
 
+const PLAINLY_APART = /[\s!-/:-@[-`]/;
+
 export function isEdge(text: string, index: number, edge: Edge): boolean {
   if (edge === "anywhere" || index === 0 || index >= text.length) return true;
+  // Most edges are a space or a stop beside a letter.
+  if (edge === "part" && PLAINLY_APART.test(text.slice(index - 1, index + 1))) return true;
   const before = [...text.slice(Math.max(0, index - 2), index)].at(-1) ?? "";
   const after = text.slice(index, index + 3);
   if (isUnspaced(before) || isUnspaced(after)) return true;

@@ -58,10 +58,8 @@ export function wordTerm(
   const isPrefix = (at: number): boolean => prefix && at === parts.length - 1;
   const apart: Need = { all: parts.map((part, at) => ({ token: part, prefix: isPrefix(at) })) };
   const edge: Edge = wholeWord ? "whole" : "part";
-  const endsOpen = (open: boolean): [Edge, Edge] => [
-    edge,
-    open || token.length < fold(typed).length ? "anywhere" : edge,
-  ];
+  const isCut = token.length < fold(typed).length;
+  const endsOpen = (open: boolean): [Edge, Edge] => [edge, open || isCut ? "anywhere" : edge];
   return {
     key: `word ${matchCase ? typed : parts.join(" ")} ${prefix} ${matchCase} ${wholeWord}`,
     decided: !matchCase && !wholeWord,

@@ -11,7 +11,7 @@ import { IndexWriter } from "./writer";
 
 /** The first commit comes soon, so that the newest sessions show; later ones are fewer, since each costs a merge. */
 const FIRST_COMMIT_MS = 50;
-const LONGEST_COMMIT_MS = 1000;
+const LONGEST_COMMIT_MS = 2000;
 /** Below this, starting a thread takes longer than it saves. */
 const THREAD_BYTES = 16 * 2 ** 20;
 
@@ -75,6 +75,7 @@ export async function applyPlan(
     writeMeta(index, "skipped", plan.skipped);
     writeMeta(index, "scrub", plan.scrub);
 
+    if (sizes.length) onProgress?.({ ...progress });
     let intervalMs = FIRST_COMMIT_MS;
     let commitAtMs = Date.now() + intervalMs;
     let finishedBytes = 0;

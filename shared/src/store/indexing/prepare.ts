@@ -35,7 +35,7 @@ export function prepare(entry: Entry, echoing: Set<string>, canRecall: boolean):
   ];
   const prepared: PreparedMessage = Object.assign(message, {
     digest: text.length * 2 ** 31 + (crc32(text) >>> 1),
-    tokens: `${tokenize(text, chat)} ${markers.filter(Boolean).join(" ")}`,
+    tokens: `${tokenize(text, chat)}${markers.filter(Boolean).join(" ")}`,
   });
   if (chat || !canRecall || !entry.locator) {
     prepared.locator = undefined;

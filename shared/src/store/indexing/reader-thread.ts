@@ -6,7 +6,7 @@ import type { Job } from "./plan";
 import { readJobs, type Reading } from "./read-jobs";
 
 /** How far the reader may run ahead, in transcript bytes. */
-const MAX_QUEUED_KILOBYTES = 48 * 1024;
+const MAX_QUEUED_KILOBYTES = 32 * 1024;
 
 interface Orders {
   jobs: Job[];

@@ -8,6 +8,7 @@ import { normalFolder } from "../projects";
 import type { SourceState } from "../records";
 import { allRows, mainRows, POSITIONS, subagentRows } from "../rows";
 import type { PreparedEntry, PreparedMessage } from "./prepare";
+import type { TokenQueue } from "./token-queue";
 
 const MAX_COMMAND_LENGTH = 4000;
 const MAX_UNKNOWN_TYPES = 50;
@@ -21,10 +22,10 @@ function absolute(file: string, folder: string | undefined): string {
 /** Writes one batch of one session. */
 export class BatchWriter {
   private readonly rowsById = new Map<string, number>();
-  private readonly tokens: [row: number, chat: boolean, tokens: string][] = [];
 
   constructor(
     private readonly index: Database,
+    private readonly tokens: TokenQueue,
     private readonly agent: string,
     private readonly key: number,
     private readonly state: SourceState,
@@ -33,16 +34,6 @@ export class BatchWriter {
 
   write(entries: PreparedEntry[]): void {
     for (const entry of entries) this.writeEntry(entry);
-    // FTS5 starts a new segment whenever row ids go down.
-    for (const [row, chat, tokens] of this.tokens.sort((a, b) => a[0] - b[0])) {
-      this.index.run(
-        chat
-          ? "INSERT INTO chat (rowid, tokens) VALUES (CAST(? AS INTEGER), ?)"
-          : "INSERT INTO tools (rowid, tokens) VALUES (CAST(? AS INTEGER), ?)",
-        row,
-        tokens,
-      );
-    }
   }
 
   private writeEntry(entry: PreparedEntry): unknown {
@@ -136,7 +127,7 @@ export class BatchWriter {
     if (message.cut) state.cutMessages++;
     if (message.inherited && !subagentId) state.declaredInheritedUntil = row;
     this.rowsById.set(id, row);
-    this.tokens.push([row, isChat(message), message.tokens]);
+    this.tokens.add(isChat(message) ? "chat" : "tools", row, message.tokens);
   }
 
   private writeUsage(usage: UsageEntry): void {

@@ -9,17 +9,21 @@ import { relativesOf } from "./lineage";
 import type { Job } from "./plan";
 import type { Reading } from "./read-jobs";
 import { summarize, type ProjectFinder } from "./summarize";
+import { TokenQueue } from "./token-queue";
 import { BatchWriter } from "./write-entries";
 
 /** Puts readings into the index. Between `begin` and `commit`, other processes see nothing of them. */
 export class IndexWriter {
   private readonly changed = new Set<number>();
+  private readonly tokens: TokenQueue;
   private current?: { job: Job; key: number; state: SourceState; cursor: string | null };
 
   constructor(
     private readonly index: Database,
     private readonly findProject: ProjectFinder,
-  ) {}
+  ) {
+    this.tokens = new TokenQueue(index);
+  }
 
   begin(): void {
     this.index.exec("BEGIN IMMEDIATE");
@@ -35,12 +39,14 @@ export class IndexWriter {
       writeMeta(index, "revision", revision);
     }
     writeMeta(index, "progress", progress);
+    this.tokens.flush();
     index.exec("COMMIT");
     changed.clear();
   }
 
   remove(key: number): void {
     const { index } = this;
+    this.tokens.flush();
     for (const changed of [key, ...relativesOf(index, key).keys()]) this.changed.add(changed);
     for (const [table, test] of [
       ["chat", "IN"],
@@ -66,7 +72,7 @@ export class IndexWriter {
     const current = this.open(job, reading.type === "batch" && reading.restart);
     this.changed.add(current.key);
     if (reading.type === "batch") {
-      new BatchWriter(this.index, job.agent, current.key, current.state, job.transcript.facts?.cwd).write(
+      new BatchWriter(this.index, this.tokens, job.agent, current.key, current.state, job.transcript.facts?.cwd).write(
         reading.entries,
       );
       current.cursor = reading.cursor;

@@ -27,7 +27,7 @@ export interface StoredMessage {
   message: Message;
 }
 
-export const GONE_TEXT = "(This text is no longer in the transcript.)";
+const GONE_TEXT = "(This text is no longer in the transcript.)";
 
 /** Few at a time, since each may be megabytes long. */
 const RECALL_BATCH = 8;

@@ -87,8 +87,21 @@ export function projectOf(listing: Listing): string {
   return listing.projectPath ? folderName(listing.projectPath) : "No folder";
 }
 
-export function sessionOf({ index, prices, live, unread }: Snapshot, listing: Listing): Session {
-  const { usage, ...summary } = summaryOf(index, listing.key);
+/** `sessionOf` for a page of rows, with one statement. */
+export function sessionsOf(snapshot: Snapshot, listings: Listing[]): Session[] {
+  const sql =
+    "SELECT group_concat(coalesce(summary, 'null')) FROM json_each(?) LEFT JOIN summaries ON summaries.key = value";
+  const stored = snapshot.index.value<string | null>(sql, JSON.stringify(listings.map(({ key }) => key)));
+  const summaries = parseStored<(Summary | null)[]>(`[${stored ?? ""}]`);
+  return listings.map((listing, at) => sessionOf(snapshot, listing, summaries[at] ?? NO_SUMMARY));
+}
+
+export function sessionOf(
+  { index, prices, live, unread }: Snapshot,
+  listing: Listing,
+  summary = summaryOf(index, listing.key),
+): Session {
+  const { usage } = summary;
   const context = prices.contextFill(listing.context);
   return {
     id: listing.id,
