@@ -7,7 +7,7 @@ import { sliceWhole } from "../base/text";
 export function indexedText(whole: string): string {
   const cut = sliceWhole(whole, 0, LIMITS.messageLength);
   // macOS spells file names with Hangul and voiced kana taken apart.
-  const text = /[\u1160-\u11ff\u3099\u309a]/.test(cut) ? cut.normalize() : cut;
+  const text = /[\u3099-\u309a\u1160-\u11ff]/.test(cut) ? cut.normalize() : cut;
   return (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replaceAll("\0", " ");
 }
 

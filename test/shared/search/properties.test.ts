@@ -31,7 +31,7 @@ const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase
 const wordsIn = (text) => text.split(/[^\p{L}\p{N}]+/u);
 
 /** Compares hit counts with those of a scan that knows nothing of the index. */
-async function expectSameAsScan(query, options, matches, alsoFound = (_messages) => false) {
+async function expectSameAsScan(query, options, matches, alsoFound = undefined) {
   const result = await h.search(query, { ...options, limit: 0 });
   if (result.corrected) return expect(transcripts.flat().filter(matches)).toEqual([]);
   expect(result.partial).toBeUndefined();
@@ -39,7 +39,7 @@ async function expectSameAsScan(query, options, matches, alsoFound = (_messages)
   for (const [at, messages] of transcripts.entries()) {
     const count = messages.filter(matches).length;
     if (count) expect([at, counts.get(h.sessions[at].id)]).toEqual([at, count]);
-    else expect([at, counts.has(h.sessions[at].id)]).toEqual([at, alsoFound(messages)]);
+    else expect([at, counts.has(h.sessions[at].id)]).toEqual([at, alsoFound?.(messages) ?? false]);
   }
 }
 
