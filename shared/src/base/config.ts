@@ -54,7 +54,7 @@ export function loadConfig(environment: Environment): Config {
   try {
     settings = JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || "{}");
   } catch (cause) {
-    if (codeOf(cause) !== "ENOENT") {
+    if (codeOf(cause) !== "ENOENT" && codeOf(cause) !== "ENOTDIR") {
       throw new LeftoffError(`Cannot read ${file}: ${messageOf(cause)}. Save it as UTF-8 JSON, or remove it.`, {
         cause,
       });

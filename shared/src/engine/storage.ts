@@ -5,7 +5,7 @@ import { codeOf, LeftoffError, messageOf } from "../base/errors";
 import type { Database } from "../base/sqlite";
 import { isDamage, isDiskFull } from "../store/faults";
 import { findHomes, type Home } from "../store/homes";
-import { indexPath, openIndex, removeIndex, writeMeta } from "../store/index-file";
+import { indexPath, openIndex, openIndexAsItStands, removeIndex, writeMeta } from "../store/index-file";
 import { takeLock } from "../store/lock";
 import { Prices } from "../store/prices";
 import { Catalog } from "../store/reading/catalog";
@@ -76,7 +76,13 @@ export class Storage {
     const config = loadConfig(environment);
     try {
       const user = await this.user.get();
-      return { environment, config, user, homes: findHomes(environment, config, user), index: await this.index.get() };
+      return {
+        environment,
+        config,
+        user,
+        homes: findHomes(environment, config, user),
+        index: await this.readableIndex(),
+      };
     } catch (cause) {
       const unusable =
         /^E[A-Z]+$/.test(String(codeOf(cause))) ||
@@ -87,6 +93,16 @@ export class Storage {
         ? "The disk is full: free some space."
         : "Make it a folder that you can write to, or set LEFTOFF_HOME.";
       throw new LeftoffError(`Cannot use ${environment.dataFolder}: ${messageOf(cause)}. ${advice}`, { cause });
+    }
+  }
+
+  /** The stand-in serves one call, since it would not notice another process writing. */
+  private async readableIndex(): Promise<Database> {
+    try {
+      return await this.index.get();
+    } catch (error) {
+      if (!isDiskFull(error) || fs.statSync(indexPath(this.environment)).size === 0) throw error;
+      return openIndexAsItStands(this.environment);
     }
   }
 

@@ -11,12 +11,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import type { MessageKind } from "../api";
 import type { Environment } from "../base/environment";
 import { LeftoffError } from "../base/errors";
 import { DAY_MS } from "../base/period";
 import { Database } from "../base/sqlite";
-import { isBusy, isDiskFull, parseStored } from "./faults";
+import { isBusy, parseStored } from "./faults";
 
 /** Raise it whenever the schema, the tokens or what a reader produces changes. */
 const VERSION = 1;
@@ -91,10 +92,9 @@ function isSetUp(index: Database): boolean {
   return index.value("PRAGMA user_version") === 1;
 }
 
-async function connect(file: string, exclusive: boolean): Promise<Database> {
+async function connect(file: string): Promise<Database> {
   const index = await Database.open(file);
   try {
-    if (exclusive) index.exec("PRAGMA locking_mode = EXCLUSIVE");
     if (!isSetUp(index)) {
       index.exec("PRAGMA journal_mode = WAL");
       index.transaction(() => isSetUp(index) || resetIndex(index));
@@ -114,15 +114,18 @@ export async function openIndex(environment: Environment): Promise<Database> {
   createPrivately(file);
   for (let attempt = 1; ; attempt++) {
     try {
-      return await connect(file, false);
+      return await connect(file);
     } catch (error) {
-      // Sharing needs a small file beside the index, and having it alone does not.
-      if (isDiskFull(error)) return connect(file, true);
       // The switch to WAL fails at once, without waiting, when two processes make it together.
       if (!isBusy(error) || attempt === 20) throw error;
       await sleep(10 * attempt);
     }
   }
+}
+
+/** Sharing the index needs a small file beside it. With no room for that, it can still be read as it stands. */
+export function openIndexAsItStands(environment: Environment): Promise<Database> {
+  return Database.open(`${pathToFileURL(indexPath(environment)).href}?immutable=1`, { readOnly: true });
 }
 
 /** SQLite gives its side files the mode of the database. */

@@ -31,16 +31,12 @@ const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase
 const wordsIn = (text) => text.split(/[^\p{L}\p{N}]+/u);
 
 /** Compares hit counts with those of a scan that knows nothing of the index. */
-async function expectSameAsScan(query, options, matches, alsoFound = undefined) {
+async function expectSameAsScan(query, options, matches, hitsIn = (messages) => messages.filter(matches)) {
   const result = await h.search(query, { ...options, limit: 0 });
-  if (result.corrected) return expect(transcripts.flat().filter(matches)).toEqual([]);
+  const expected = transcripts.map((messages) => hitsIn(messages).length || undefined);
   expect(result.partial).toBeUndefined();
-  const counts = new Map(result.sessions.map((row) => [row.id, row.hitCount]));
-  for (const [at, messages] of transcripts.entries()) {
-    const count = messages.filter(matches).length;
-    if (count) expect([at, counts.get(h.sessions[at].id)]).toEqual([at, count]);
-    else expect([at, counts.has(h.sessions[at].id)]).toEqual([at, alsoFound?.(messages) ?? false]);
-  }
+  const counts = new Map(result.corrected ? [] : result.sessions.map((row) => [row.id, row.hitCount]));
+  expect(transcripts.map((_, at) => counts.get(h.sessions[at].id))).toEqual(expected);
 }
 
 test("words agree with a plain scan", () =>
@@ -58,14 +54,14 @@ test("words agree with a plain scan", () =>
           (other) => other.startsWith(same(prefix)),
         ];
         const holdsAll = (text) => tests.every((test) => wordsIn(same(text)).some(test));
-        const spread = (messages) =>
-          holdsAll(
-            messages
-              .filter(({ inTool }) => !inTool)
-              .map(({ text }) => text)
-              .join(" "),
-          );
-        await expectSameAsScan([...whole, prefix].join(" "), { matchCase }, ({ text }) => holdsAll(text), spread);
+        const matches = ({ text }) => holdsAll(text);
+        const hitsIn = (messages) => {
+          const chat = messages.filter(({ inTool }) => !inTool);
+          const isSpread = !chat.some(matches) && holdsAll(chat.map(({ text }) => text).join(" "));
+          const holdsOne = ({ text, inTool }) => !inTool && tests.some((test) => wordsIn(same(text)).some(test));
+          return messages.filter((each) => matches(each) || (isSpread && holdsOne(each)));
+        };
+        await expectSameAsScan([...whole, prefix].join(" "), { matchCase }, matches, hitsIn);
       },
     ),
     { seed, numRuns: 150 },
