@@ -5,17 +5,8 @@ import type { Snapshot } from "../store/reading/snapshot";
 import { allRows, mainRows, subagentRows } from "../store/rows";
 import { MARKERS } from "../store/words";
 import type { Matcher } from "./matching/matcher";
-import { expressionOf, type Need } from "./matching/needs";
-import {
-  bySession,
-  countBelow,
-  joined,
-  matchingRows,
-  matchingRowsIn,
-  selectRows,
-  type Hits,
-  type Rows,
-} from "./postings";
+import { narrows, type Lookup, type Need } from "./matching/needs";
+import { bySession, countBelow, joined, matchingRows, chatRowsIn, selectRows, type Hits, type Rows } from "./postings";
 import type { Scope } from "./query/scope";
 
 export interface Hunt {
@@ -40,11 +31,9 @@ export function isOutOfScope(hunt: Hunt): boolean {
   return kindsIn(hunt).length === 0 || hunt.sessions.size === 0;
 }
 
-/** The whole FTS5 query: the terms, less the excluded words, within the scope's kinds and roles. */
-export function huntExpression(hunt: Hunt, need: Need, ofFragment?: (fragment: string) => Need): string | undefined {
-  const { table, scope, matcher } = hunt;
-  const wanted = expressionOf(need, ofFragment);
-  if (!wanted) return undefined;
+/** The terms, less the excluded words, within the scope's kinds and roles. Undefined if the index cannot narrow. */
+export function lookupOf({ table, scope, matcher }: Hunt, need: Need): Lookup | undefined {
+  if (!narrows(need)) return undefined;
   const unwanted = [
     ...matcher.excluded.filter((term) => term.decided).map((term) => term.need(table)),
     ...(table === "tools"
@@ -52,8 +41,10 @@ export function huntExpression(hunt: Hunt, need: Need, ofFragment?: (fragment: s
       : []),
     ...(scope.roles.includes("user") ? [] : [{ token: MARKERS.user }]),
   ];
-  const positive = scope.roles.includes("agent") ? wanted : `(${wanted} AND "${MARKERS.user}")`;
-  return unwanted.length ? `${positive} NOT ${expressionOf({ any: unwanted })}` : positive;
+  return {
+    need: scope.roles.includes("agent") ? need : { all: [need, { token: MARKERS.user }] },
+    unless: unwanted.length ? { any: unwanted } : undefined,
+  };
 }
 
 /** Where a session's final `count` prompts and answers begin. */
@@ -82,18 +73,24 @@ function withinScope({ snapshot, scope }: Hunt, listing: Listing, all: Rows): Ro
   );
 }
 
-export function candidates(hunt: Hunt, expression: string): Hits {
-  const { snapshot, table, sessions } = hunt;
-  const hits: Hits =
-    hunt.oneByOne || sessions.size === 1
-      ? new Map(Array.from(sessions.keys(), (key) => [key, matchingRowsIn(snapshot, table, expression, allRows(key))]))
-      : bySession(matchingRows(snapshot, table, expression), sessions);
+/** Keeps the hits that are within the hunt's scope. */
+export function inScope(hunt: Hunt, hits: Hits): Hits {
   for (const [key, found] of hits) {
-    const rows = withinScope(hunt, sessions.get(key)!, found);
+    const rows = withinScope(hunt, hunt.sessions.get(key)!, found);
     if (rows.length === 0) hits.delete(key);
     else if (rows !== found) hits.set(key, rows);
   }
   return hits;
+}
+
+export function candidates(hunt: Hunt, lookup: Lookup): Hits {
+  const { snapshot, table, sessions } = hunt;
+  return inScope(
+    hunt,
+    table === "chat" && (hunt.oneByOne || sessions.size === 1)
+      ? new Map(Array.from(sessions.keys(), (key) => [key, chatRowsIn(snapshot, lookup, allRows(key))]))
+      : bySession(matchingRows(snapshot, table, lookup), sessions),
+  );
 }
 
 /** For a query that gives the index nothing to go on. */

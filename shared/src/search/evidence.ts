@@ -7,7 +7,7 @@ import type { LabelMatches } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { bySession, countOf, matchingRows, type Hits, type Rows } from "./postings";
+import { bySession, chatRows, countOf, matchingRows, type Hits, type Rows } from "./postings";
 import { rarityOf } from "./rank";
 
 /** A word in more messages than this says little, and costs the most to look at closely. */
@@ -29,9 +29,8 @@ export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits
   if (countOf(together) >= COMMON) return matcher.terms.map(() => ({ rarity: 1 }));
   const allMessages = snapshot.catalog.listings.reduce((sum, { messageCount }) => sum + messageCount, 0);
   return matcher.terms.map((term) => {
-    const expression = term.decided && expressionOf(term.need("chat"));
-    if (!expression) return { rarity: rarityOf(countOf(together), allMessages), hits: together };
-    const rows = matchingRows(snapshot, "chat", expression, COMMON);
+    if (!term.decided) return { rarity: rarityOf(countOf(together), allMessages), hits: together };
+    const rows = chatRows(snapshot, expressionOf(term.need("chat")), COMMON);
     return rows.length < COMMON
       ? { rarity: rarityOf(rows.length, allMessages), hits: bySession(rows, sessions) }
       : { rarity: rarityOf(1, 1) };
@@ -43,12 +42,17 @@ export function wellFormedHits(hunt: Hunt, sequence: Term[], together: Hits): { 
   const { snapshot, table } = hunt;
   const words = sequence.flatMap((term) => term.word ?? []);
   if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > 2 * COMMON) return {};
-  const among = (expression: string): Hits => bySession(matchingRows(snapshot, table, expression), together);
+  const among = (rows: Rows): Hits => bySession(rows, together);
   const parts = words.flatMap((word) => word.parts);
   const prefix = words.at(-1)?.prefix;
   return {
-    adjacent: table === "chat" && parts.length > 1 ? among(`"${parts.join(" ")}"${prefix ? "*" : ""}`) : undefined,
-    whole: prefix ? among(words.map(({ token }) => `"${token}"`).join(" AND ")) : undefined,
+    adjacent:
+      table === "chat" && parts.length > 1
+        ? among(chatRows(snapshot, `"${parts.join(" ")}"${prefix ? "*" : ""}`))
+        : undefined,
+    whole: prefix
+      ? among(matchingRows(snapshot, table, { need: { all: words.map(({ token }) => ({ token })) } }))
+      : undefined,
   };
 }
 

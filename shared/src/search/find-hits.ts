@@ -3,15 +3,14 @@
  * session first, in short steps. A check that runs out of time stays paused, so that the same search can go on.
  */
 import { setImmediate as breathe } from "node:timers/promises";
-import { INDEXED_PREFIX_LENGTH } from "../store/index-file";
 import { readMessages, type StoredMessage } from "../store/reading/messages";
+import type { Snapshot } from "../store/reading/snapshot";
 import { MARKERS } from "../store/words";
-import { candidates, everyMessage, huntExpression, isOutOfScope, type Hunt } from "./candidates";
+import { candidates, everyMessage, inScope, isOutOfScope, lookupOf, type Hunt } from "./candidates";
 import { FoldedText } from "./matching/folded-text";
-import { Matcher } from "./matching/matcher";
-import { fragmentsOf, withoutIdleFragments, type Need } from "./matching/needs";
-import type { Term } from "./matching/terms";
-import { includesRow, matchingRows, Memory, union, type Hits, type Rows } from "./postings";
+import { ANY_MESSAGE, fragmentsOf, withFragments, withoutIdleFragments, type Need } from "./matching/needs";
+import { bySession, includesRow, Memory, merged, union, type Hits, type Rows } from "./postings";
+import { toolRows } from "./tool-rows";
 
 export interface Clock {
   deadlineMs: number;
@@ -26,8 +25,6 @@ const BREATHE_EVERY_MS = 15;
 const MAX_WORDS_WITH_FRAGMENT = 2000;
 /** With this few bytes of transcripts, reading them is quicker than reading the vocabulary. */
 const SMALL_SHARE = 0.02;
-/** A merge takes about as long as reading this many messages for each session in the index. */
-const READS_PER_SESSION = 0.03;
 const VOCABULARY_STEPS = [..."0123456789abcdefghijklmnopqrstuvwxyz{", "\u{10ffff}"];
 
 /** Runs `steps` until it ends or the time is up, letting other work in between. */
@@ -41,12 +38,13 @@ export async function advance(steps: Iterator<void> | AsyncIterator<void>, clock
   }
 }
 
-/** The indexed words that contain each fragment. Words too long to be indexed whole may contain anything. */
-function* wordsContaining({ snapshot, table }: Hunt, fragments: string[]): Generator<void, (fragment: string) => Need> {
-  const words = new Map(fragments.map((fragment): [string, string[]] => [fragment, [MARKERS.longWord]]));
+/** The conversation's words that contain each fragment. */
+function* wordsContaining({ index }: Snapshot, fragments: string[]): Generator<void, (fragment: string) => Need> {
+  const words = new Map(fragments.map((fragment): [string, string[]] => [fragment, []]));
   for (const [at, end] of VOCABULARY_STEPS.slice(1).entries()) {
-    const sql = `SELECT term FROM ${table}Words WHERE term >= ?1 AND term < ?2 AND EXISTS (SELECT 1 FROM json_each(?3) WHERE instr(term, value))`;
-    for (const word of snapshot.index.column<string>(sql, VOCABULARY_STEPS[at] ?? "", end, JSON.stringify(fragments))) {
+    const sql =
+      "SELECT term FROM chatWords WHERE term >= ?1 AND term < ?2 AND EXISTS (SELECT 1 FROM json_each(?3) WHERE instr(term, value))";
+    for (const word of index.column<string>(sql, VOCABULARY_STEPS[at] ?? "", end, JSON.stringify(fragments))) {
       for (const [fragment, found] of words)
         if (found.length <= MAX_WORDS_WITH_FRAGMENT && word.includes(fragment)) found.push(word);
     }
@@ -54,8 +52,34 @@ function* wordsContaining({ snapshot, table }: Hunt, fragments: string[]): Gener
   }
   return (fragment) => {
     const found = words.get(fragment) ?? [];
-    return found.length > MAX_WORDS_WITH_FRAGMENT ? { all: [] } : { any: found.map((token) => ({ token })) };
+    return found.length > MAX_WORDS_WITH_FRAGMENT ? ANY_MESSAGE : orLongWord(found.map((token) => ({ token })));
   };
+}
+
+/** A word too long to be indexed whole may contain anything. */
+function orLongWord(needs: Need[]): Need {
+  return { any: [...needs, { token: MARKERS.longWord }] };
+}
+
+/** The candidates that may have the fragments anywhere in a word; undefined if the index cannot narrow them. */
+function* candidatesInsideWords(hunt: Hunt, need: Need): Generator<void, Hits | undefined> {
+  const { snapshot, sessions, table } = hunt;
+  const bytesOf = (listings: Iterable<{ sizeBytes: number }>): number =>
+    [...listings].reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  const isSmall = bytesOf(sessions.values()) < SMALL_SHARE * bytesOf(snapshot.catalog.listings);
+  if (isSmall || table === "chat") {
+    const replace = isSmall ? (): Need => ANY_MESSAGE : yield* wordsContaining(snapshot, fragmentsOf(need));
+    const lookup = lookupOf(hunt, withFragments(need, replace));
+    return lookup && candidates(hunt, lookup);
+  }
+  const lookup = lookupOf(
+    hunt,
+    withFragments(need, (fragment) => orLongWord([{ fragment }])),
+  );
+  if (!lookup) return undefined;
+  const found: Float64Array[] = [];
+  for (const rows of toolRows(snapshot, lookup)) yield void found.push(rows);
+  return inScope(hunt, bySession(merged(found), sessions));
 }
 
 async function* check(hunt: Hunt, key: number, rows: Rows, hits: Hits, narrowed: boolean): AsyncGenerator<void> {
@@ -81,19 +105,16 @@ async function* check(hunt: Hunt, key: number, rows: Rows, hits: Hits, narrowed:
 
 /** A fragment most often starts a word, so those candidates come first, and the slower look inside words after. */
 async function* scan(hunt: Hunt, need: Need, hits: Hits): AsyncGenerator<void> {
-  const { snapshot, sessions } = hunt;
-  const likely = huntExpression(hunt, need);
+  const { sessions } = hunt;
+  const likely = lookupOf(
+    hunt,
+    withFragments(need, (token) => ({ token, prefix: true })),
+  );
   const checked: Hits = likely ? candidates(hunt, likely) : new Map();
   for (const key of sessions.keys()) if (checked.has(key)) yield* check(hunt, key, checked.get(key)!, hits, true);
 
-  const fragments = fragmentsOf(need);
-  if (likely && fragments.length === 0) return;
-  const bytesOf = (listings: Iterable<{ sizeBytes: number }>): number =>
-    [...listings].reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
-  const isSmall = bytesOf(sessions.values()) < SMALL_SHARE * bytesOf(snapshot.catalog.listings);
-  const ofFragment = likely && !isSmall ? yield* wordsContaining(hunt, fragments) : (): Need => ({ all: [] });
-  const expression = huntExpression(hunt, need, ofFragment);
-  const rest = expression && candidates(hunt, expression);
+  if (likely && fragmentsOf(need).length === 0) return;
+  const rest = likely && (yield* candidatesInsideWords(hunt, need));
   for (const [key, listing] of sessions) {
     const rows = (rest ? rest.get(key) : everyMessage(hunt, listing))?.filter(
       (row) => !includesRow(checked.get(key), row),
@@ -110,38 +131,12 @@ function needOf({ matcher, table }: Hunt): Need {
   return withoutIdleFragments({ all: matcher.terms.map((term) => term.need(table)) });
 }
 
-/** When the other words and the start of a long prefix leave few messages, reading those is quicker than the index. */
-function withPrefixChecked(hunt: Hunt): Hunt {
-  const { snapshot, table, matcher } = hunt;
-  const typing = matcher.terms.find(({ word }) => word?.prefix && word.parts.length === 1);
-  const start = [...(typing?.word?.token ?? "")].slice(0, INDEXED_PREFIX_LENGTH).join("");
-  if (table === "chat" || !matcher.decided || !typing || start === typing.word?.token) return hunt;
-  const rough: Term = {
-    ...typing,
-    key: `rough ${typing.key}`,
-    decided: false,
-    need: () => ({ token: start, prefix: true }),
-  };
-  const checked = {
-    ...hunt,
-    matcher: new Matcher(
-      matcher.terms.map((term) => (term === typing ? rough : term)),
-      matcher.excluded,
-    ),
-  };
-  const few = Math.ceil(READS_PER_SESSION * snapshot.catalog.listings.length);
-  return matchingRows(snapshot, table, huntExpression(checked, needOf(checked)) ?? "", few).length < few
-    ? checked
-    : hunt;
-}
-
-export async function findHits(asked: Hunt, clock: Clock): Promise<Hits> {
-  if (isOutOfScope(asked)) return new Map();
-  const hunt = withPrefixChecked(asked);
+export async function findHits(hunt: Hunt, clock: Clock): Promise<Hits> {
+  if (isOutOfScope(hunt)) return new Map();
   const { snapshot, table, matcher, scope, sessions } = hunt;
   const need = needOf(hunt);
-  const expression = matcher.decided && huntExpression(hunt, need);
-  if (expression) return candidates(hunt, expression);
+  const lookup = matcher.decided && lookupOf(hunt, need);
+  if (lookup) return candidates(hunt, lookup);
 
   const key = `${table} ${matcher.key} ${JSON.stringify(scope)} ${[...sessions.keys()].join()}`;
   const paused = scans.get(snapshot, key, () => {

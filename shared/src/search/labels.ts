@@ -1,7 +1,7 @@
 /** A session's title, tags, project and branch, as things to match. */
 import type { Listing } from "../store/reading/catalog";
 import { projectOf, type Snapshot } from "../store/reading/snapshot";
-import { tokenize } from "../store/tokenize";
+import { tokensOf } from "../store/words";
 import { advance, type Clock } from "./find-hits";
 import { FoldedText } from "./matching/folded-text";
 import type { Matcher } from "./matching/matcher";
@@ -87,7 +87,7 @@ export function labelVocabulary(snapshot: Snapshot): string[] {
     const texts = snapshot.catalog.listings
       .map(labelsOf)
       .map(({ name, place }) => `${name.original} ${place.original}`);
-    return [...new Set(tokenize(texts.join(" "), false).toLowerCase().split(" "))];
+    return [...new Set(tokensOf(texts.join(" ")))];
   });
 }
 

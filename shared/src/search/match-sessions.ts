@@ -116,7 +116,7 @@ export class SessionMatcher {
 
   /** Returns the table's echoes. */
   private addHits(hunt: Hunt, hits: Hits, tier: Tier): Hits {
-    const echoes = bySession(matchingRows(this.snapshot, hunt.table, `"${MARKERS.echo}"`), hits);
+    const echoes = bySession(matchingRows(this.snapshot, hunt.table, { need: { token: MARKERS.echo } }), hits);
     const ranksAny = tier === Tier.Message || [...hits.keys()].some((key) => !this.matches.has(key));
     const { adjacent, whole } = ranksAny ? wellFormedHits(hunt, this.query.sequence, hits) : {};
     for (const [key, rows] of hits) {

@@ -1,6 +1,8 @@
 import type { TextTable } from "../store/index-file";
 import type { Snapshot } from "../store/reading/snapshot";
 import { firstRow, keyOf, type RowRange } from "../store/rows";
+import { expressionOf, type Lookup } from "./matching/needs";
+import { toolRows } from "./tool-rows";
 
 /** Row ids, ascending. */
 export type Rows = Float64Array;
@@ -59,22 +61,27 @@ export function selectRows({ index }: Snapshot, sql: string, ...values: (string 
   return rows.subarray(0, count);
 }
 
-export function matchingRows(snapshot: Snapshot, table: TextTable, expression: string, limit?: number): Rows {
-  return recent.get(snapshot, `${table} ${limit} ${expression}`, () =>
-    limit
-      ? selectRows(
-          snapshot,
-          `SELECT ${joined("rowid")} FROM (SELECT rowid FROM ${table}(?) LIMIT ${limit})`,
-          expression,
-        )
-      : selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${table}(?)`, expression),
+function queryOf({ need, unless }: Lookup): string {
+  return unless ? `${expressionOf(need)} NOT ${expressionOf(unless)}` : expressionOf(need);
+}
+
+/** The prompts and answers that match an FTS5 query. */
+export function chatRows(snapshot: Snapshot, query: string, limit?: number): Rows {
+  const source = limit ? `(SELECT rowid FROM chat(?) LIMIT ${limit})` : "chat(?)";
+  return recent.get(snapshot, `chat ${limit} ${query}`, () =>
+    selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${source}`, query),
   );
 }
 
-export function matchingRowsIn(snapshot: Snapshot, table: TextTable, expression: string, range: RowRange): Rows {
+export function chatRowsIn(snapshot: Snapshot, lookup: Lookup, range: RowRange): Rows {
   // FTS5 ignores bounds that are not integers, and the drivers bind every number as a float.
-  const sql = `SELECT ${joined("rowid")} FROM ${table}(?) WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)`;
-  return selectRows(snapshot, sql, expression, ...range);
+  const sql = `SELECT ${joined("rowid")} FROM chat(?) WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)`;
+  return selectRows(snapshot, sql, queryOf(lookup), ...range);
+}
+
+export function matchingRows(snapshot: Snapshot, table: TextTable, lookup: Lookup): Rows {
+  if (table === "chat") return chatRows(snapshot, queryOf(lookup));
+  return recent.get(snapshot, JSON.stringify(lookup), () => merged([...toolRows(snapshot, lookup)]));
 }
 
 /** How many rows are below this one. */
@@ -108,14 +115,16 @@ export function countOf(hits: Hits): number {
   return count;
 }
 
+/** The rows of lists that may be in any order. */
+export function merged(lists: Float64Array[]): Rows {
+  const all = new Float64Array(lists.reduce((sum, rows) => sum + rows.length, 0));
+  lists.reduce((offset, rows) => (all.set(rows, offset), offset + rows.length), 0);
+  let count = 0;
+  for (const row of all.sort()) if (row !== all[count - 1]) all[count++] = row;
+  return all.subarray(0, count);
+}
+
 export function union(lists: (Rows | undefined)[]): Rows {
   const present = lists.filter((rows) => rows !== undefined && rows.length > 0) as Rows[];
-  if (present.length <= 1) return present[0] ?? new Float64Array();
-  const all = new Float64Array(present.reduce((sum, rows) => sum + rows.length, 0));
-  let offset = 0;
-  for (const rows of present) {
-    all.set(rows, offset);
-    offset += rows.length;
-  }
-  return all.sort().filter((row, at) => row !== all[at - 1]);
+  return present.length === 1 ? present[0]! : merged(present);
 }

@@ -2,7 +2,7 @@ import type { Snapshot } from "../store/reading/snapshot";
 import { labelVocabulary } from "./labels";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { matchingRows, Memory } from "./postings";
+import { chatRows, matchingRows, Memory } from "./postings";
 import type { ParsedQuery } from "./query/parse";
 import { closeSpellings, mayBeTypo, swapsOf } from "./typos";
 
@@ -13,8 +13,9 @@ const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const spellings = new Memory<string[]>((all) => all.length > 100);
 
 function isKnown(snapshot: Snapshot, term: Term): boolean {
-  return (["chat", "tools"] as const).some(
-    (table) => matchingRows(snapshot, table, expressionOf(term.need(table)) ?? "", 1).length,
+  return (
+    chatRows(snapshot, expressionOf(term.need("chat")), 1).length > 0 ||
+    matchingRows(snapshot, "tools", { need: term.need("tools") }).length > 0
   );
 }
 

@@ -1,10 +1,10 @@
 /**
  * The index is a cache in one SQLite file.
  *
- * `chat` indexes prompts and answers with positions, for ranking by adjacency; their text is in `texts`. `tools`
- * indexes thinking and tool text, which is ten times larger, by word alone; its text stays in the transcript, and is
- * in `texts` (compressed) only where the reader gave no locator. Both hold tokens made by words.ts, so FTS5 only
- * splits at spaces. Row ids are explained in rows.ts.
+ * Prompts and answers are in the FTS5 table `chat`, with positions, for ranking by adjacency; their text is in `texts`.
+ * Thinking and tool text is ten times larger, and is indexed by word alone, in `segments` and `pages` (word-lists/). Its
+ * text stays in the transcript, and is in `texts` (compressed) only where the reader gave no locator. Both hold tokens
+ * made by words.ts, so FTS5 only splits at spaces. Row ids are explained in rows.ts.
  *
  * A session's rows and its cursor change in one transaction, so an indexer that is killed loses nothing but time.
  */
@@ -23,11 +23,9 @@ import { isBusy, parseStored } from "./faults";
 const VERSION = 1;
 const UNUSED_VERSION_MS = 7 * DAY_MS;
 
-/** A prefix up to this long has its own list of messages. A longer one merges those of all its words, which is slow. */
+/** In `chat`, a prefix up to this long has its own list of messages. A longer one is slow. */
 export const INDEXED_PREFIX_LENGTH = 3;
-const PREFIXES = "1 2 3";
 
-const FTS = `content='', contentless_delete=1, tokenize="ascii tokenchars '_'"`;
 const TABLES = {
   meta: "(name TEXT PRIMARY KEY, value TEXT)",
   memos: "(path TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID",
@@ -38,6 +36,8 @@ const TABLES = {
   messages:
     "(row INTEGER PRIMARY KEY, id, role, kind, at, origin, subagent, tool, failed, rewound, turn, line, locator, digest)",
   texts: "(row INTEGER PRIMARY KEY, text)",
+  segments: "(id INTEGER PRIMARY KEY AUTOINCREMENT, messageCount, bytes, spans)",
+  pages: "(segment INTEGER, lastWord BLOB, words TEXT, lists BLOB, UNIQUE (segment, lastWord))",
   files: "(row INTEGER, path TEXT, edited, added, removed, PRIMARY KEY (row, path, edited)) WITHOUT ROWID",
   commands: "(row INTEGER, text)",
   links: "(key INTEGER, target TEXT, number, messageId, UNIQUE (key, target))",
@@ -46,10 +46,8 @@ const TABLES = {
     webSearches, costUsd, subagent, inherited, copied, PRIMARY KEY (key, origin)) WITHOUT ROWID`,
 };
 const VIRTUAL_TABLES = {
-  chat: `fts5(tokens, ${FTS}, prefix='${PREFIXES}')`,
-  tools: `fts5(tokens, ${FTS}, prefix='${PREFIXES}', detail=none)`,
+  chat: `fts5(tokens, content='', contentless_delete=1, tokenize="ascii tokenchars '_'", prefix='1 2 3')`,
   chatWords: "fts5vocab(chat, row)",
-  toolsWords: "fts5vocab(tools, row)",
 };
 
 export type TextTable = "chat" | "tools";
@@ -83,7 +81,6 @@ export function resetIndex(index: Database): void {
     CREATE INDEX filesByPath ON files (path);
     CREATE INDEX commandsByRow ON commands (row);
     INSERT INTO chat (chat, rank) VALUES ('hashsize', 6000000), ('automerge', 8);
-    INSERT INTO tools (tools, rank) VALUES ('hashsize', 6000000), ('automerge', 16), ('crisismerge', 32);
     PRAGMA user_version = 1`);
   writeMeta(index, "build", crypto.randomUUID());
 }

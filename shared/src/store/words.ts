@@ -32,6 +32,8 @@ const RUNS = new RegExp(`[${UNSPACED}]+|(?:${SPACED_LETTER})+`, "gu");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const BETWEEN_ASCII_STOPS = /[^\0-/:-@[-`{-\x7f]+/g;
+const PLAIN_WORD = new RegExp(`^[A-Za-z0-9][a-z0-9]{0,${MAX_WORD_LENGTH - 1}}$`);
 /** The `u` flag would say the same, at several times the cost. */
 export const NOT_ASCII = /[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f]/g;
 
@@ -100,5 +102,11 @@ function tokensOfRun(run: string): string[] {
 
 /** Every token of a text, in order. */
 export function tokensOf(text: string): string[] {
-  return runsOf(text).flatMap(({ run }) => tokensOfRun(run));
+  const tokens: string[] = [];
+  // Most words are plain, and need none of the Unicode tables.
+  for (const piece of text.match(BETWEEN_ASCII_STOPS) ?? []) {
+    if (PLAIN_WORD.test(piece)) tokens.push(piece.toLowerCase());
+    else for (const run of piece.match(RUNS) ?? []) for (const token of tokensOfRun(run)) if (token) tokens.push(token);
+  }
+  return tokens;
 }

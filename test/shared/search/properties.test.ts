@@ -1,6 +1,4 @@
 import fc from "fast-check";
-import { tokenize } from "../../../shared/src/store/tokenize";
-import { tokensOf } from "../../../shared/src/store/words";
 import { claudeSession } from "../../support/claude";
 import { codexSession } from "../../support/codex";
 import { history } from "./searching";
@@ -132,25 +130,6 @@ test("any query gives well-formed rows or a clear message", () => {
             .sort((a, b) => a - b),
         );
       }
-    }),
-    { seed, numRuns: 1000 },
-  );
-});
-
-test("the fast tokenizer gives the tokens of the plain one", () => {
-  const text = fc
-    .array(fc.oneof(sentence, fc.string({ unit: "binary" }), fc.string(), fc.constant("x".repeat(70))))
-    .map((parts) => parts.join(""));
-  const lower = (tokens) =>
-    tokens
-      .replace(/[A-Z]/g, (letter) => letter.toLowerCase())
-      .split(" ")
-      .filter(Boolean);
-  fc.assert(
-    fc.property(text, (each) => {
-      const expected = tokensOf(each).filter(Boolean);
-      expect(lower(tokenize(each, true))).toEqual(expected);
-      expect(new Set(lower(tokenize(each, false)))).toEqual(new Set(expected));
     }),
     { seed, numRuns: 1000 },
   );

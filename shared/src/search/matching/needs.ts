@@ -1,12 +1,20 @@
 import { isUnspaced, pairsOf, runsOf, tokenOf } from "../../store/words";
 
-/** What the index must hold for a message to be worth reading. `{ all: [] }` is any message. */
+/** What the index must hold for a message to be worth reading. */
 export type Need =
   | { token: string; prefix?: boolean }
   /** Some token contains it. */
   | { fragment: string }
   | { all: Need[] }
   | { any: Need[] };
+
+/** A question for the index. */
+export interface Lookup {
+  need: Need;
+  unless?: Need;
+}
+
+export const ANY_MESSAGE: Need = { all: [] };
 
 const TELLING_LENGTH = 3;
 
@@ -32,7 +40,7 @@ function tells(need: Need): boolean {
 
 /** Looking for fragments means reading the whole vocabulary, so they are dropped when whole tokens narrow enough. */
 export function withoutIdleFragments(need: Need, narrowed = tells(need)): Need {
-  if ("fragment" in need) return narrowed || need.fragment.length < TELLING_LENGTH ? { all: [] } : need;
+  if ("fragment" in need) return narrowed || need.fragment.length < TELLING_LENGTH ? ANY_MESSAGE : need;
   if ("all" in need) return { all: need.all.map((part) => withoutIdleFragments(part, narrowed)) };
   return "any" in need ? { any: need.any.map((part) => withoutIdleFragments(part, narrowed || tells(part))) } : need;
 }
@@ -42,15 +50,22 @@ export function fragmentsOf(need: Need): string[] {
   return "token" in need ? [] : ("all" in need ? need.all : need.any).flatMap(fragmentsOf);
 }
 
-/** An FTS5 query, or undefined for any message. Tokens hold only letters and digits, so they cannot break out of quotes. */
-export function expressionOf(
-  need: Need,
-  ofFragment: (fragment: string) => Need = (token) => ({ token, prefix: true }),
-): string | undefined {
+export function withFragments(need: Need, replace: (fragment: string) => Need): Need {
+  if ("token" in need) return need;
+  if ("fragment" in need) return replace(need.fragment);
+  const replaced = (parts: Need[]): Need[] => parts.map((part) => withFragments(part, replace));
+  return "all" in need ? { all: replaced(need.all) } : { any: replaced(need.any) };
+}
+
+/** Whether the index can rule out any message. */
+export function narrows(need: Need): boolean {
+  return "all" in need ? need.all.some(narrows) : !("any" in need) || (need.any.length > 0 && need.any.every(narrows));
+}
+
+/** The FTS5 query for a need that narrows. Tokens hold only letters and digits, so they cannot break out of quotes. */
+export function expressionOf(need: Need): string {
   if ("token" in need) return `"${need.token}"${need.prefix ? "*" : ""}`;
-  if ("fragment" in need) return expressionOf(ofFragment(need.fragment));
-  const parts = [...new Set(("all" in need ? need.all : need.any).map((part) => expressionOf(part, ofFragment)))];
-  if ("any" in need && parts.includes(undefined)) return undefined;
-  const known = parts.filter((part) => part !== undefined);
-  return known.length > 1 ? `(${known.join("all" in need ? " AND " : " OR ")})` : known[0];
+  if ("fragment" in need) throw new Error("FTS5 cannot look inside words");
+  const parts = [...new Set(("all" in need ? need.all.filter(narrows) : need.any).map(expressionOf))];
+  return `(${parts.join("all" in need ? " AND " : " OR ")})`;
 }

@@ -4,6 +4,7 @@ import type { Database } from "../../base/sqlite";
 import { writeMeta } from "../index-file";
 import { projectPathOf } from "../projects";
 import type { UserData } from "../user/user-data";
+import { dropRemovedWords, mergeSmallSegments } from "../word-lists/merge";
 import type { Job, Plan } from "./plan";
 import { readJobs } from "./read-jobs";
 import { readInThread } from "./reader-thread";
@@ -34,9 +35,10 @@ function resume(index: Database, jobs: Job[]): number[] {
   });
 }
 
-/** FTS5 only hides deleted words until it next merges, and freed pages keep their bytes. */
+/** Deleted words are only hidden until the next merge, and freed pages keep their bytes. */
 function scrub(index: Database): void {
-  index.exec(`INSERT INTO chat (chat) VALUES ('optimize'); INSERT INTO tools (tools) VALUES ('optimize'); VACUUM`);
+  dropRemovedWords(index, 0);
+  index.exec("INSERT INTO chat (chat) VALUES ('optimize'); VACUUM");
   writeMeta(index, "scrub", false);
   index.exec("PRAGMA wal_checkpoint(TRUNCATE)");
 }
@@ -101,5 +103,7 @@ export async function applyPlan(
     index.rollBack();
     throw error;
   }
+  mergeSmallSegments(index);
   if (plan.scrub) scrub(index);
+  else if (writer.hasRemoved) dropRemovedWords(index);
 }

@@ -3,14 +3,15 @@ import { crc32, deflateRawSync } from "node:zlib";
 import type { Entry, MessageEntry } from "../../agents/entries";
 import { LIMITS } from "../../base/limits";
 import { isChat } from "../index-file";
-import { indexedText, MARKERS } from "../words";
+import { indexedText, MARKERS, tokensOf } from "../words";
 import { isEcho } from "./echo";
-import { tokenize } from "../tokenize";
 
 const SHORTEST_COMPRESSED = 256;
 
 export interface PreparedMessage extends Omit<MessageEntry, "text"> {
-  tokens: string;
+  /** The tokens of a prompt or answer, joined by spaces, or the whole of any other text. */
+  searched: string;
+  markers: string[];
   /** Equal for identical texts. */
   digest: number;
   /** Absent when the locator stands in for it. */
@@ -35,7 +36,8 @@ export function prepare(entry: Entry, echoing: Set<string>, canRecall: boolean):
   ];
   const prepared: PreparedMessage = Object.assign(message, {
     digest: text.length * 2 ** 31 + (crc32(text) >>> 1),
-    tokens: `${tokenize(text, chat)}${markers.filter(Boolean).join(" ")}`,
+    searched: chat ? tokensOf(text).join(" ") : text,
+    markers: markers.filter((marker) => marker !== false),
   });
   if (chat || !canRecall || !entry.locator) {
     prepared.locator = undefined;

@@ -3,12 +3,11 @@ import type { UsageEntry } from "../../agents/entries";
 import { hashOf } from "../../base/hash";
 import type { Database } from "../../base/sqlite";
 import { truncate } from "../../base/text";
-import { isChat } from "../index-file";
 import { normalFolder } from "../projects";
 import type { SourceState } from "../records";
 import { allRows, mainRows, POSITIONS, subagentRows } from "../rows";
 import type { PreparedEntry, PreparedMessage } from "./prepare";
-import type { TokenQueue } from "./token-queue";
+import type { TextIndexer } from "./text-indexer";
 
 const MAX_COMMAND_LENGTH = 4000;
 const MAX_UNKNOWN_TYPES = 50;
@@ -25,7 +24,7 @@ export class BatchWriter {
 
   constructor(
     private readonly index: Database,
-    private readonly tokens: TokenQueue,
+    private readonly words: TextIndexer,
     private readonly agent: string,
     private readonly key: number,
     private readonly state: SourceState,
@@ -127,7 +126,7 @@ export class BatchWriter {
     if (message.cut) state.cutMessages++;
     if (message.inherited && !subagentId) state.declaredInheritedUntil = row;
     this.rowsById.set(id, row);
-    this.tokens.add(isChat(message) ? "chat" : "tools", row, message.tokens);
+    this.words.add(row, message);
   }
 
   private writeUsage(usage: UsageEntry): void {

@@ -9,20 +9,21 @@ import { relativesOf } from "./lineage";
 import type { Job } from "./plan";
 import type { Reading } from "./read-jobs";
 import { summarize, type ProjectFinder } from "./summarize";
-import { TokenQueue } from "./token-queue";
+import { TextIndexer } from "./text-indexer";
 import { BatchWriter } from "./write-entries";
 
 /** Puts readings into the index. Between `begin` and `commit`, other processes see nothing of them. */
 export class IndexWriter {
+  hasRemoved = false;
   private readonly changed = new Set<number>();
-  private readonly tokens: TokenQueue;
+  private readonly words: TextIndexer;
   private current?: { job: Job; key: number; state: SourceState; cursor: string | null };
 
   constructor(
     private readonly index: Database,
     private readonly findProject: ProjectFinder,
   ) {
-    this.tokens = new TokenQueue(index);
+    this.words = new TextIndexer(index);
   }
 
   begin(): void {
@@ -39,24 +40,16 @@ export class IndexWriter {
       writeMeta(index, "revision", revision);
     }
     writeMeta(index, "progress", progress);
-    this.tokens.flush();
+    this.words.flush();
     index.exec("COMMIT");
     changed.clear();
   }
 
   remove(key: number): void {
     const { index } = this;
-    this.tokens.flush();
     for (const changed of [key, ...relativesOf(index, key).keys()]) this.changed.add(changed);
-    for (const [table, test] of [
-      ["chat", "IN"],
-      ["tools", "NOT IN"],
-    ]) {
-      index.run(
-        `DELETE FROM ${table} WHERE rowid IN (SELECT row FROM messages WHERE row BETWEEN ? AND ? AND kind ${test} ('text', 'command'))`,
-        ...allRows(key),
-      );
-    }
+    this.hasRemoved = true;
+    this.words.remove(allRows(key));
     for (const table of ["messages", "texts", "files", "commands"])
       index.run(`DELETE FROM ${table} WHERE row BETWEEN ? AND ?`, ...allRows(key));
     for (const table of ["sessions", "summaries", "sources", "links", "subagents", "usage"])
@@ -72,7 +65,7 @@ export class IndexWriter {
     const current = this.open(job, reading.type === "batch" && reading.restart);
     this.changed.add(current.key);
     if (reading.type === "batch") {
-      new BatchWriter(this.index, this.tokens, job.agent, current.key, current.state, job.transcript.facts?.cwd).write(
+      new BatchWriter(this.index, this.words, job.agent, current.key, current.state, job.transcript.facts?.cwd).write(
         reading.entries,
       );
       current.cursor = reading.cursor;

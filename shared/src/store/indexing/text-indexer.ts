@@ -1,0 +1,45 @@
+import type { Database } from "../../base/sqlite";
+import { isChat } from "../index-file";
+import type { RowRange } from "../rows";
+import { SegmentWriter } from "../word-lists/segment-writer";
+import type { PreparedMessage } from "./prepare";
+
+const MAX_WAITING_LENGTH = 2_000_000;
+
+/** Makes messages searchable by their words. */
+export class TextIndexer {
+  /**
+   * FTS5 writes a new segment whenever row ids go down or another statement takes a savepoint, and each segment has to
+   * be merged later. So tokens wait here, and go in together and in order.
+   */
+  private waiting: { row: number; tokens: string }[] = [];
+  private waitingLength = 0;
+  private tools?: SegmentWriter;
+
+  constructor(private readonly index: Database) {}
+
+  add(row: number, message: PreparedMessage): void {
+    const { searched, markers } = message;
+    if (!isChat(message)) return (this.tools ??= new SegmentWriter(this.index)).addMessage(row, searched, markers);
+    this.waiting.push({ row, tokens: `${searched} ${markers.join(" ")}` });
+    if ((this.waitingLength += searched.length) > MAX_WAITING_LENGTH) this.flushChat();
+  }
+
+  /** Call it before the session's messages are deleted. Its word lists are cleared by a later merge. */
+  remove([first, last]: RowRange): void {
+    this.flushChat();
+    const rows = "SELECT row FROM messages WHERE row BETWEEN ? AND ? AND kind IN ('text', 'command')";
+    this.index.run(`DELETE FROM chat WHERE rowid IN (${rows})`, first, last);
+  }
+
+  flush(): void {
+    this.flushChat();
+    this.tools?.flush();
+  }
+
+  private flushChat(): void {
+    for (const { row, tokens } of this.waiting.sort((a, b) => a.row - b.row))
+      this.index.run("INSERT INTO chat (rowid, tokens) VALUES (CAST(? AS INTEGER), ?)", row, tokens);
+    [this.waiting, this.waitingLength] = [[], 0];
+  }
+}

@@ -1,0 +1,68 @@
+/**
+ * The index of thinking and tool text: for each word, the list of messages that hold it. FTS5 can do this too, but
+ * takes longer over it than all the rest of indexing does (docs/performance.md).
+ *
+ * Each commit adds a segment, which never changes. A segment numbers its messages from 1, and its spans turn those
+ * numbers into row ids. Its words are sorted and cut into pages, so that the words of a prefix lie together. A list
+ * holds the gaps between its numbers, seven bits to a byte with the top bit set on all but a gap's last, and then a zero.
+ */
+import type { Database } from "../../base/sqlite";
+import { parseStored } from "../faults";
+
+/** Consecutive rows of one session. */
+export type Span = [firstRow: number, count: number];
+
+export interface Segment {
+  id: number;
+  messageCount: number;
+  bytes: number;
+}
+
+export interface Page {
+  /** Joined by spaces. */
+  words: string;
+  lists: Uint8Array;
+}
+
+/** Ids only go up, and a merged segment gets a new one. */
+export function segmentsAfter(index: Database, id: number, limit = -1): Segment[] {
+  return index.all<Segment>(`SELECT id, messageCount, bytes FROM segments WHERE id > ? ORDER BY id LIMIT ${limit}`, id);
+}
+
+export function spansOf(index: Database, { id }: Segment): Span[] {
+  return parseStored<Span[]>(index.value<string>("SELECT spans FROM segments WHERE id = ?", id) ?? "");
+}
+
+/** Bytes that SQLite sorts as JavaScript does the strings. */
+export function sortKeyOf(word: string): Uint8Array {
+  return Buffer.from(word, "utf16le").swap16();
+}
+
+/** The pages that would hold the words from `first` to `last`. */
+export function pagesBetween(index: Database, { id }: Segment, first: string, last: string): Page[] {
+  return index.all<Page>(
+    `SELECT words, lists FROM pages WHERE segment = ?1 AND lastWord >= ?2
+     AND lastWord <= coalesce((SELECT min(lastWord) FROM pages WHERE segment = ?1 AND lastWord >= ?3), ?3)`,
+    ...[id, sortKeyOf(first), sortKeyOf(last)],
+  );
+}
+
+export function pagesContaining(index: Database, { id }: Segment, text: string): Page[] {
+  return index.all<Page>("SELECT words, lists FROM pages WHERE segment = ? AND instr(words, ?)", id, text);
+}
+
+/** Reads the lists of the words that `visitorFor` gives a visitor for. */
+export function readLists(pages: Page[], visitorFor: (word: string) => ((message: number) => void) | false): void {
+  for (const { words, lists } of pages) {
+    let at = 0;
+    for (const word of words.split(" ")) {
+      const visit = visitorFor(word);
+      for (let message = 0, shift = 0, byte; (byte = lists[at++]);) {
+        if (!visit) continue;
+        message += (byte & 127) << shift;
+        shift = byte > 127 ? shift + 7 : 0;
+        if (shift === 0) visit(message);
+      }
+    }
+  }
+}

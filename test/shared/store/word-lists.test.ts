@@ -1,0 +1,57 @@
+import fc from "fast-check";
+import { Database } from "../../../shared/src/base/sqlite";
+import { indexPath } from "../../../shared/src/store/index-file";
+import { Lexicon } from "../../../shared/src/store/word-lists/lexicon";
+import { tokensOf } from "../../../shared/src/store/words";
+import { claudeSession } from "../../support/claude";
+import { history } from "../search/searching";
+
+const seed = Number(process.env.LEFTOFF_SEED ?? 20_261);
+
+function scanned(lexicon, text) {
+  const words = new Set();
+  lexicon.scan(text, (id) => words.add(lexicon.words[id]));
+  return words;
+}
+
+async function segmentCount({ home }) {
+  const index = await Database.open(indexPath({ dataFolder: `${home.home}/.leftoff` }), { readOnly: true });
+  const count = index.value("SELECT count(*) FROM segments");
+  index.close();
+  return count;
+}
+
+test("the lexicon finds the words that the plain tokenizer does", () => {
+  const lexicon = new Lexicon();
+  const usual = fc.constantFrom("retryPolicy", "Café", "HTTPServer", "設定", "𠮷", "\ud83d", " ", "_", "x".repeat(70));
+  const text = fc.array(fc.oneof(usual, fc.string({ unit: "binary" }), fc.string())).map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(text, (each) => expect(scanned(lexicon, each)).toEqual(new Set(tokensOf(each)))),
+    { seed, numRuns: 1000 },
+  );
+});
+
+test("tool text with more distinct words than are held in memory loses none", async () => {
+  const words = Array.from({ length: 600_000 }, (_, at) => `w${at.toString(36)}z`);
+  const h = await history((home) => {
+    const one = claudeSession(home).prompt("Hi");
+    for (let at = 0; at < words.length; at += 50_000)
+      one.bash("cat", `shared ${words.slice(at, at + 50_000).join(" ")}`);
+    return { one };
+  });
+  const hitCount = async (query) => (await h.search(query)).sessions[0]?.hitCount;
+  for (let at = 0; at < words.length; at += 9973) expect([at, await hitCount(`${words[at]} shared `)]).toEqual([at, 1]);
+  expect(await hitCount("shared ")).toBe(12);
+});
+
+test("many small refreshes leave few segments, and every word is still found", async () => {
+  const h = await history((home) => ({ a: claudeSession(home).prompt("Hi"), b: claudeSession(home).prompt("Hi") }));
+  for (let round = 0; round < 30; round++) {
+    h.sessions[round % 3 ? "a" : "b"].bash("make", `built target${round}x`);
+    await h.refresh();
+  }
+  expect(await segmentCount(h)).toBeLessThan(8);
+  for (let round = 0; round < 30; round++)
+    expect(await h.found(`built target${round}x`)).toEqual([round % 3 ? "a" : "b"]);
+  expect((await h.search("targ")).sessions.map(({ hitCount }) => hitCount)).toEqual([20, 10]);
+});
