@@ -1,3 +1,4 @@
+import { extname } from "node:path";
 import { type Effect, LeftoffError } from "@leftoff/shared";
 
 export async function copyToClipboard(text: string): Promise<void> {
@@ -13,7 +14,10 @@ export async function carryOutQuietly(effect: Exclude<Effect, { kind: "launch" |
   if (effect.kind === "copy") await copyToClipboard(effect.text);
   if (effect.kind === "copy" || effect.kind === "done") return effect.message;
   const target = effect.kind === "open-url" ? effect.url : effect.path;
-  const { default: open } = await import("open");
-  await open(target);
+  // macOS takes a folder such as "shop.app" for a program, and would start it.
+  const mayBeBundle =
+    process.platform === "darwin" && effect.kind === "open-path" && effect.isFolder && extname(target);
+  if (mayBeBundle) await (await import("execa")).execa("open", ["-R", target]);
+  else await (await import("open")).default(target);
   return `Opening ${target}`;
 }

@@ -65,12 +65,15 @@ export async function matchLabels(matcher: Matcher, listings: Listing[], clock: 
     excluded: new Set(),
   };
   const inflections = terms.map((term) => inflectionsOf(term)[0]);
+  const termsByPlace = new Map<FoldedText, boolean[]>();
   const visitor = (listing: Listing): void => {
     const { name, place } = labelsOf(listing);
+    let inPlace = termsByPlace.get(place);
+    if (!inPlace) termsByPlace.set(place, (inPlace = terms.map((term) => !term.unbounded && holds(term, place))));
     for (let at = 0; at < terms.length; at++) {
       if (holds(terms[at]!, name) || (inflections[at] && holds(inflections[at]!, name)))
         matches.names[at]?.add(listing.key);
-      if (!terms[at]!.unbounded && holds(terms[at]!, place)) matches.places[at]?.add(listing.key);
+      if (inPlace[at]) matches.places[at]?.add(listing.key);
     }
     if (matcher.excluded.length && matcher.excludes(name, "chat")) matches.excluded.add(listing.key);
   };

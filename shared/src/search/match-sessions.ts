@@ -7,7 +7,7 @@ import { findSpread, weighWords, wellFormedHits, type WordEvidence } from "./evi
 import { findHits, type Clock } from "./find-hits";
 import { matchLabels, matchWithTypos, type LabelMatches } from "./labels";
 import type { Term } from "./matching/terms";
-import { bySession, includesRow, matchingRows, union, type Hits, type Rows } from "./postings";
+import { bySession, includesRow, matchingRows, union, type Hits } from "./postings";
 import type { ParsedQuery } from "./query/parse";
 import { picksMessages } from "./query/scope";
 import { scoreOf, Tier, type Match } from "./rank";
@@ -31,7 +31,7 @@ export class SessionMatcher {
     private readonly clock: Clock,
   ) {
     const sessions =
-      listings === snapshot.catalog.listings
+      listings.length === snapshot.catalog.listings.length
         ? snapshot.catalog.byKey
         : new Map(listings.map((listing) => [listing.key, listing]));
     this.hunt = { snapshot, table: "chat", matcher: query.matcher, scope: query.scope, sessions };
@@ -74,7 +74,7 @@ export class SessionMatcher {
       this.clock,
     )) {
       const match = this.add(sessions.get(key)!, hits.length ? Tier.Spread : Tier.Place);
-      if (hits.length) Object.assign(match, { best: hits[0], hits: union(hits) });
+      if (hits.length) Object.assign(match, { best: () => hits[0], hits: union(hits) });
     }
 
     if (!labels || !query.matcher.decided || query.matcher.terms.length > 4) return;
@@ -122,20 +122,19 @@ export class SessionMatcher {
     for (const [key, rows] of hits) {
       const echo = echoes.get(key);
       const original = echo ? rows.filter((row) => !includesRow(echo, row)) : rows;
-      const among = (formed: Hits | undefined): Rows | undefined => {
-        const common = formed?.get(key)?.filter((row) => includesRow(original, row));
-        return common?.length ? common : undefined;
-      };
-      const form = { adjacent: among(adjacent), whole: among(whole) };
+      const isOriginal = (row: number): boolean => includesRow(original, row);
+      const [adjacentRows, wholeRows] = [adjacent?.get(key), whole?.get(key)];
+      const form = { adjacent: adjacentRows?.some(isOriginal), whole: wholeRows?.some(isOriginal) };
       const match = this.add(hunt.sessions.get(key)!, original.length ? tier : Tier.Echo, form, original.length);
+      const formed = form.adjacent ? adjacentRows : form.whole ? wholeRows : undefined;
       if (!match.best || (match.tier === tier && original.length))
-        match.best = form.adjacent ?? form.whole ?? (original.length ? original : rows);
+        match.best = () => formed?.filter(isOriginal) ?? (original.length ? original : rows);
       match.hits = match.hits ? union([match.hits, rows]) : rows;
     }
     return echoes;
   }
 
-  private add(listing: Listing, tier: Tier, form: { adjacent?: Rows; whole?: Rows } = {}, hitCount = 0): Match {
+  private add(listing: Listing, tier: Tier, form: { adjacent?: boolean; whole?: boolean } = {}, hitCount = 0): Match {
     const { key } = listing;
     const known = this.matches.get(key);
     // Tool text is all that tells apart the sessions of a place.
@@ -153,7 +152,7 @@ export class SessionMatcher {
       nearness: this.nearness(listing),
     };
     const score = Math.max(scoreOf(listing, signals, this.nowMs), tier === Tier.Title ? (known?.score ?? 0) : 0);
-    const match = Object.assign(known ?? { listing }, { tier, score });
+    const match = { listing, tier, score, hits: known?.hits, best: known?.best };
     this.matches.set(key, match);
     return match;
   }

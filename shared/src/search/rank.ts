@@ -42,7 +42,7 @@ export interface Match {
   score: number;
   /** Its hits, and those of them that are the best to show. In the Spread tier, a message with one word is a hit. */
   hits?: Rows;
-  best?: Rows;
+  best?(): Rows;
 }
 
 export interface Signals {

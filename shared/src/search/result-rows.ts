@@ -1,13 +1,19 @@
-import type { SessionRow } from "../api";
+import type { Hit, Message, SessionRow } from "../api";
 import { readMessages } from "../store/reading/messages";
 import { sessionsOf, type Snapshot } from "../store/reading/snapshot";
 import { KEY_OF_ROW, keyOf, POSITIONS, subagentRows } from "../store/rows";
 import { inflectionsOf } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { mergeRanges, type Term } from "./matching/terms";
-import { countBelow, type Rows } from "./postings";
+import { countBelow, Memory, type Rows } from "./postings";
 import type { Match } from "./rank";
 import { hitOf } from "./snippet";
+
+const MAX_REMEMBERED = 50;
+const MAX_REMEMBERED_LENGTH = 2 ** 15;
+
+/** The next keystroke shows many of the same messages, and tool text has to be read from its transcript. */
+const lastShown = new Memory<Map<number, Message>>(() => false);
 
 /** The main conversation is in order of time, and subagents nearly so. */
 function latestRows(rows: Rows | undefined, key: number, mainCount: number, subagentCount: number): number[] {
@@ -35,11 +41,26 @@ export function shownTimes(snapshot: Snapshot, matches: Match[]): (match: Match)
 
 /** The newest hit that was not rewound, is in the main conversation and is not thinking, as far as there is one. */
 function bestRows(snapshot: Snapshot, matches: Match[]): number[] {
-  const rows = matches.flatMap(({ listing, best }) => latestRows(best, listing.key, 3, 3));
+  const rows = matches.flatMap(({ listing, best }) => latestRows(best?.(), listing.key, 3, 3));
   const merit = "(4 * (rewound IS NULL) + 2 * (subagent IS NULL) + (kind != 'thinking')) * 1e13";
   return highestBySession(snapshot, rows, `${merit} + iif(subagent IS NULL, row % ${POSITIONS}, coalesce(at, 0))`).map(
     ([row]) => row,
   );
+}
+
+/** By session key. */
+async function bestHits(snapshot: Snapshot, matches: Match[], matcher: Matcher): Promise<Map<number, Hit>> {
+  const shown = lastShown.get(snapshot, "", () => new Map());
+  const rows = new Set(bestRows(snapshot, matches));
+  const hits = new Map<number, Hit>();
+  for (const [row, message] of shown)
+    if (rows.delete(row)) hits.set(keyOf(row), hitOf(message, matcher));
+    else shown.delete(row);
+  for await (const { row, message } of readMessages(snapshot, [...rows])) {
+    hits.set(keyOf(row), hitOf(message, matcher));
+    if (shown.size < MAX_REMEMBERED && message.text.length < MAX_REMEMBERED_LENGTH) shown.set(row, message);
+  }
+  return hits;
 }
 
 export async function resultRows(
@@ -49,10 +70,7 @@ export async function resultRows(
   typoTerms: Term[],
   sectionOf: (match: Match, shownAtMs: number) => string | null,
 ): Promise<SessionRow[]> {
-  const hits = new Map<number, SessionRow["hit"]>();
-  for await (const { row, message } of readMessages(snapshot, bestRows(snapshot, matches))) {
-    hits.set(keyOf(row), hitOf(message, matcher));
-  }
+  const hits = await bestHits(snapshot, matches, matcher);
   const titleMatcher = new Matcher([...matcher.terms, ...matcher.terms.flatMap(inflectionsOf), ...typoTerms]);
   const shownAtMs = shownTimes(snapshot, matches);
   const sessions = sessionsOf(

@@ -34,7 +34,8 @@ function windowStart(text: string, match: number, length: number): number {
 
 function rangesWithin(ranges: Range[], text: string, start: number, end: number): Range[] {
   const clamp = (index: number): number => boundary(text, Math.min(Math.max(index, start), end)) - start;
-  return mergeRanges(ranges.map(([from, to]) => [clamp(from), clamp(to)]));
+  const within = ranges.filter(([from, to]) => from < end && to > start);
+  return mergeRanges(within.map(([from, to]) => [clamp(from), clamp(to)]));
 }
 
 function rangesIn(message: Message, matcher: Matcher): Range[][] {

@@ -2,36 +2,35 @@
 import type { Database } from "../base/sqlite";
 import type { Snapshot } from "../store/reading/snapshot";
 import { keyOf } from "../store/rows";
+import { addBits, addList, dropBits, isEmpty, keepBits, messagesIn, noBits, type Bits } from "../store/word-lists/bits";
 import {
   pagesBetween,
   pagesContaining,
-  readLists,
+  readyBits,
   segmentsAfter,
   spansOf,
-  type Segment,
+  visitLists,
 } from "../store/word-lists/segments";
+import type { Page, Segment } from "../store/word-lists/segments";
 import type { Lookup, Need } from "./matching/needs";
 
-/** A bit for each message of a segment. */
-type Bits = Int32Array;
-
-const isEmpty = (bits: Bits): boolean => bits.every((some) => some === 0);
-
 function bitsOf(index: Database, segment: Segment, need: Need): Bits {
-  const bits = new Int32Array((segment.messageCount >> 5) + 1);
-  const set = (message: number): void => void (bits[message >> 5]! |= 1 << message);
+  const bits = noBits(segment.messageCount);
+  const addWords = (pages: Page[], isWanted: (word: string) => boolean): void =>
+    visitLists(pages, (word, lists, start, end) => isWanted(word) && addList(bits, lists, start, end));
   if ("token" in need) {
     const { token, prefix } = need;
+    const ready = prefix && readyBits(index, segment, token);
+    if (ready) return ready;
     const pages = pagesBetween(index, segment, token, prefix ? `${token}\uffff` : token);
-    readLists(pages, (word) => (prefix ? word.startsWith(token) : word === token) && set);
+    addWords(pages, (word) => (prefix ? word.startsWith(token) : word === token));
   } else if ("fragment" in need) {
-    readLists(pagesContaining(index, segment, need.fragment), (word) => word.includes(need.fragment) && set);
+    addWords(pagesContaining(index, segment, need.fragment), (word) => word.includes(need.fragment));
   } else if ("any" in need) {
-    for (const part of need.any) bitsOf(index, segment, part).forEach((some, at) => (bits[at]! |= some));
+    for (const part of need.any) addBits(bits, bitsOf(index, segment, part));
   } else {
     bits.fill(-1);
-    for (const part of need.all)
-      if (!isEmpty(bits)) bitsOf(index, segment, part).forEach((some, at) => (bits[at]! &= some));
+    for (const part of need.all) if (!isEmpty(bits)) keepBits(bits, bitsOf(index, segment, part));
   }
   return bits;
 }
@@ -39,16 +38,18 @@ function bitsOf(index: Database, segment: Segment, need: Need): Bits {
 function rowsIn({ index, catalog }: Snapshot, segment: Segment, { need, unless }: Lookup): Float64Array {
   const bits = bitsOf(index, segment, need);
   if (isEmpty(bits)) return new Float64Array();
-  if (unless) bitsOf(index, segment, unless).forEach((some, at) => (bits[at]! &= ~some));
-  const rows: number[] = [];
-  let message = 1;
-  for (const [first, count] of spansOf(index, segment)) {
+  if (unless) dropBits(bits, bitsOf(index, segment, unless));
+  const messages = messagesIn(bits);
+  const rows = new Float64Array(messages.length);
+  let [first, read, written] = [1, 0, 0];
+  for (const [firstRow, count] of spansOf(index, segment)) {
     // The words of a removed session stay until its segment is merged.
-    for (let at = catalog.brief(keyOf(first)) ? 0 : count; at < count; at++)
-      if (bits[(message + at) >> 5]! & (1 << (message + at))) rows.push(first + at);
-    message += count;
+    const isPresent = catalog.brief(keyOf(firstRow));
+    for (; read < messages.length && messages[read]! < first + count; read++)
+      if (isPresent) rows[written++] = firstRow + messages[read]! - first;
+    first += count;
   }
-  return new Float64Array(rows);
+  return rows.subarray(0, written);
 }
 
 /** The matching rows, a segment at a time and in no order. A merge between two steps may repeat some, but loses none. */

@@ -3,7 +3,7 @@ import type { Agent } from "../agents/agent";
 import { AGENTS } from "../agents/registry";
 import type { Config } from "../base/config";
 import { expandPath, type Environment } from "../base/environment";
-import { nameOf, refOf } from "./user/marks";
+import { refFromKey, sessionKey } from "../base/session-ref";
 import type { UserData } from "./user/user-data";
 
 export interface Home {
@@ -21,14 +21,14 @@ export function findHomes(environment: Environment, config: Config, user: UserDa
   const remembered = user
     .shelf("homes")
     .entries()
-    .map(([name]) => refOf(name));
+    .map(([name]) => refFromKey(name));
   return AGENTS.flatMap((agent) => {
     const defaults = agent.defaultHomes(environment);
     const known = remembered.filter((entry) => entry.agent === agent.id).map((entry) => entry.id);
     const named = agent.namedHomes?.(environment) ?? [];
     for (const home of named) {
       if (![...defaults, ...known].includes(home) && fs.existsSync(home))
-        user.note("homes", nameOf({ agent: agent.id, id: home }), {});
+        user.note("homes", sessionKey({ agent: agent.id, id: home }), {});
     }
     const extra = config.agents[agent.id]?.folders?.map((folder) =>
       expandPath(folder, environment.userHome, environment.dataFolder),

@@ -2,7 +2,7 @@
  * The index is a cache in one SQLite file.
  *
  * Prompts and answers are in the FTS5 table `chat`, with positions, for ranking by adjacency; their text is in `texts`.
- * Thinking and tool text is ten times larger, and is indexed by word alone, in `segments` and `pages` (word-lists/). Its
+ * Thinking and tool text is ten times larger, and is indexed by word alone, in the tables of word-lists/. Its
  * text stays in the transcript, and is in `texts` (compressed) only where the reader gave no locator. Both hold tokens
  * made by words.ts, so FTS5 only splits at spaces. Row ids are explained in rows.ts.
  *
@@ -38,6 +38,7 @@ const TABLES = {
   texts: "(row INTEGER PRIMARY KEY, text)",
   segments: "(id INTEGER PRIMARY KEY AUTOINCREMENT, messageCount, bytes, spans)",
   pages: "(segment INTEGER, lastWord BLOB, words TEXT, lists BLOB, UNIQUE (segment, lastWord))",
+  prefixes: "(segment INTEGER, prefix BLOB, bits BLOB, UNIQUE (segment, prefix))",
   files: "(row INTEGER, path TEXT, edited, added, removed, PRIMARY KEY (row, path, edited)) WITHOUT ROWID",
   commands: "(row INTEGER, text)",
   links: "(key INTEGER, target TEXT, number, messageId, UNIQUE (key, target))",

@@ -102,6 +102,7 @@ test("Leftoff's own output never outranks the original, even when it is indexed 
     original: chat(home, 900).bash("npm test", "ECONNRESET in uploader"),
     mcp: chat(home, 2).tool("mcp__leftoff__search_sessions", { query: "x" }, "ECONNRESET in uploader"),
     pasted: claudeSession(home).prompt(`ECONNRESET in uploader\n${NOTE_SIGNATURE}`),
+    handedOver: chat(home, 1).tool("Read", { file_path: "/u/.leftoff/handovers/a.md" }, "ECONNRESET in uploader"),
     command: chat(home, 1).assistant({
       type: "tool_use",
       id: "call",
@@ -112,7 +113,7 @@ test("Leftoff's own output never outranks the original, even when it is indexed 
   h.sessions.command.user([{ type: "tool_result", tool_use_id: "call", content: "ECONNRESET in uploader" }]);
   await h.refresh();
   const names = await h.ranked("econnreset uploader");
-  expect(names).toHaveLength(4);
+  expect(names).toHaveLength(5);
   expect(names[0]).toBe("original");
 });
 

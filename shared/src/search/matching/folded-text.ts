@@ -40,12 +40,16 @@ export class FoldedText {
 /** "part" also breaks inside retryPolicy and retry_policy; "whole" does not. */
 export type Edge = "anywhere" | "part" | "whole";
 
-const PLAINLY_APART = /[\s!-/:-@[-`]/;
+const isLowerCase = (code: number): boolean => code >= 97 && code <= 122;
+const isLetter = (code: number): boolean => isLowerCase(code | 32);
+const isSpaceOrStop = (code: number): boolean => code < 128 && !isLetter(code) && (code < 48 || code > 57);
 
 export function isEdge(text: string, index: number, edge: Edge): boolean {
   if (edge === "anywhere" || index === 0 || index >= text.length) return true;
-  // Most edges are a space or a stop beside a letter.
-  if (edge === "part" && PLAINLY_APART.test(text.slice(index - 1, index + 1))) return true;
+  // Nearly every place is plain ASCII, inside a word or beside a space or a stop.
+  const [left, right] = [text.charCodeAt(index - 1), text.charCodeAt(index)];
+  if (isLetter(left) && isLowerCase(right)) return false;
+  if (edge === "part" && (isSpaceOrStop(left) || isSpaceOrStop(right))) return true;
   const before = [...text.slice(Math.max(0, index - 2), index)].at(-1) ?? "";
   const after = text.slice(index, index + 3);
   if (isUnspaced(before) || isUnspaced(after)) return true;

@@ -3,13 +3,14 @@ import type { Discovery, Transcript } from "../../agents/agent";
 import type { Environment } from "../../base/environment";
 import { messageOf } from "../../base/errors";
 import { hashOf } from "../../base/hash";
+import { sessionKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
 import { parseStored } from "../faults";
 import { reachOf, type Home } from "../homes";
 import { readMeta } from "../index-file";
 import { listKept, outlivesDeletion, type KeptCopy } from "../kept";
 import { isWithin } from "../projects";
-import { isMarked, nameOf, type Marks } from "../user/marks";
+import { isMarked, type Marks } from "../user/marks";
 import type { UserData } from "../user/user-data";
 
 export interface Job {
@@ -83,7 +84,7 @@ async function discoverAll(
     if (reach === "unreachable") continue;
     try {
       for (const transcript of reach === "present" ? await agent.discover(home, discovery) : []) {
-        const name = nameOf({ agent: agent.id, id: transcript.id });
+        const name = sessionKey({ agent: agent.id, id: transcript.id });
         // Of two copies of one session, the longer holds the other.
         if (transcript.sizeBytes <= (found.get(name)?.transcript.sizeBytes ?? -1)) continue;
         found.set(name, { agent: agent.id, transcript, stamp: stampOf(transcript) });
@@ -113,7 +114,7 @@ export async function makePlan(
   const { found, trusted, memos, skipped } = await discoverAll(index, homes);
   const rows = index.value<string>("SELECT json_group_array(json_array(key, agent, id, home, stamp)) FROM sessions");
   const known = new Map(
-    (JSON.parse(rows ?? "[]") as Known[]).map((row) => [nameOf({ agent: row[1], id: row[2] }), row]),
+    (JSON.parse(rows ?? "[]") as Known[]).map((row) => [sessionKey({ agent: row[1], id: row[2] }), row]),
   );
   const forgotten = new Set(
     user
@@ -131,11 +132,11 @@ export async function makePlan(
     return skipped.some(({ path }) => file && isWithin(file, path) && (file !== path || fs.existsSync(file)));
   };
 
-  for (const copy of listKept(environment).filter((copy) => !found.has(nameOf(copy)))) {
-    const row = known.get(nameOf(copy));
-    const marked = isMarked(user.shelf<Marks>("marks").get(nameOf(copy)));
+  for (const copy of listKept(environment).filter((copy) => !found.has(sessionKey(copy)))) {
+    const row = known.get(sessionKey(copy));
+    const marked = isMarked(user.shelf<Marks>("marks").get(sessionKey(copy)));
     if (!(row && isOutOfReach(row)) && outlivesDeletion(copy, marked, Date.now()))
-      found.set(nameOf(copy), keptJob(copy));
+      found.set(sessionKey(copy), keptJob(copy));
   }
 
   const jobs: Job[] = [];

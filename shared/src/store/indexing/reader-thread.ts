@@ -1,4 +1,4 @@
-/** Parsing and tokenizing take about as long as writing, so a large job gives them a core of their own. */
+/** Parsing takes about as long as writing, so a large job gives them a core of their own. */
 import { on } from "node:events";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Environment } from "../../base/environment";

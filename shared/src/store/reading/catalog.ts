@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import type { SessionRef } from "../../api";
+import { sessionKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
 import { parseStored } from "../faults";
 import { readMeta } from "../index-file";
 import { isWithin, projectPathOf } from "../projects";
 import type { Brief } from "../records";
-import { nameOf, tagsOf, type Marks } from "../user/marks";
+import { tagsOf, type Marks } from "../user/marks";
 import type { UserData } from "../user/user-data";
 
 /** A brief with the user's marks and moved folders applied. */
@@ -100,7 +101,7 @@ export class Catalog {
     this.listings = [];
     this.byId = undefined;
     for (const brief of briefs) {
-      const name = hasMarks ? nameOf(brief) : "";
+      const name = hasMarks ? sessionKey(brief) : "";
       if (
         forgotten.has(name) ||
         (brief.sameAs &&

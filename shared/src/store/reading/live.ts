@@ -1,8 +1,8 @@
 import type { LiveSession } from "../../agents/agent";
 import { DAY_MS, HOUR_MS } from "../../base/period";
+import { refFromKey, sessionKey } from "../../base/session-ref";
 import type { Home } from "../homes";
 import type { SessionSource } from "../library";
-import { nameOf, refOf } from "../user/marks";
 import type { UserData } from "../user/user-data";
 import type { Catalog, Listing } from "./catalog";
 
@@ -48,17 +48,17 @@ export function trackUnread(user: UserData, catalog: Catalog, live: LiveStates):
   for (const [key, { state }] of live) {
     const listing = catalog.byKey.get(key);
     if (!listing || state === "idle" || listing.scripted) continue;
-    const atMs = seen.get(nameOf(listing))?.atMs ?? 0;
+    const atMs = seen.get(sessionKey(listing))?.atMs ?? 0;
     // The prompt that it is working on may not be indexed yet, so the time of seeing has to keep up with it.
     if (now - atMs > SEEN_AGAIN_MS || hasLaterPrompt(listing, atMs)) {
-      user.note(SEEN_SHELF, nameOf(listing), { atMs: Math.max(now, listing.lastPromptAtMs ?? 0) });
+      user.note(SEEN_SHELF, sessionKey(listing), { atMs: Math.max(now, listing.lastPromptAtMs ?? 0) });
     }
-    seen.delete(nameOf(listing));
+    seen.delete(sessionKey(listing));
   }
 
   const unread = new Set<number>();
   for (const [name, { atMs }] of seen) {
-    const listing = catalog.find(refOf(name));
+    const listing = catalog.find(refFromKey(name));
     const expired = now - Math.max(atMs, listing?.lastActiveAtMs ?? 0) > DAY_MS;
     if (expired || (listing && hasLaterPrompt(listing, atMs))) user.note(SEEN_SHELF, name, undefined);
     else if (listing) unread.add(listing.key);

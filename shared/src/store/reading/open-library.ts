@@ -1,7 +1,8 @@
 import { LeftoffError } from "../../base/errors";
+import { sessionKey } from "../../base/session-ref";
 import type { Library } from "../library";
 import { normalFolder, projectPathOf } from "../projects";
-import { changeMarks, isMarked, nameOf, type Marks } from "../user/marks";
+import { changeMarks, isMarked, type Marks } from "../user/marks";
 import { committers, messagesByDay, spending, touches, touchesEndingIn } from "./across-sessions";
 import { readActivity } from "./activity";
 import { SEEN_SHELF } from "./live";
@@ -50,15 +51,15 @@ export function openLibrary(snapshot: Snapshot, reindex: () => Promise<void>): L
     mark(ref, { read, ...change }) {
       const { key } = listingOf(snapshot, ref);
       if (Object.keys(change).length) changeMarks(user, ref, change, catalog.brief(key) ?? {});
-      if (read && snapshot.unread.delete(key)) user.note(SEEN_SHELF, nameOf(ref), undefined);
+      if (read && snapshot.unread.delete(key)) user.note(SEEN_SHELF, sessionKey(ref), undefined);
     },
-    isMarked: (ref) => isMarked(marks.get(nameOf(ref))),
+    isMarked: (ref) => isMarked(marks.get(sessionKey(ref))),
     orphanedMarks: () => orphanedMarks(snapshot),
-    dropMarks: (ref) => marks.delete(nameOf(ref)),
+    dropMarks: (ref) => marks.delete(sessionKey(ref)),
     rememberMove: (from, to) => user.shelf("moves").set(normalFolder(from), normalFolder(to)),
     async forget(ref) {
-      user.shelf("forgotten").set(nameOf(ref), { atMs: Date.now() });
-      for (const shelf of [marks, user.shelf(SEEN_SHELF)]) shelf.delete(nameOf(ref));
+      user.shelf("forgotten").set(sessionKey(ref), { atMs: Date.now() });
+      for (const shelf of [marks, user.shelf(SEEN_SHELF)]) shelf.delete(sessionKey(ref));
       await reindex();
     },
     shelf: (name) => user.shelf(name),

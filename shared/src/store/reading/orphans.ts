@@ -1,11 +1,11 @@
 import type { SessionRef } from "../../api";
 import { LeftoffError } from "../../base/errors";
+import { refFromKey, sessionKey } from "../../base/session-ref";
 import { reachOf } from "../homes";
 import { readMeta } from "../index-file";
 import type { SkippedFile } from "../indexing/plan";
 import { listKept } from "../kept";
 import { isWithin } from "../projects";
-import { nameOf, refOf } from "../user/marks";
 import type { Snapshot } from "./snapshot";
 
 /** Marks whose sessions are known to be gone. Being absent from the index is not enough: they may be out of sight. */
@@ -22,11 +22,11 @@ export function orphanedMarks({ index, user, homes, environment }: Snapshot): Se
   );
   const inSight = (id: string): boolean =>
     homes.some(({ agent }) => agent.id === id) && !obscured.some(({ agent }) => agent.id === id);
-  const kept = new Set(listKept(environment).map(nameOf));
+  const kept = new Set(listKept(environment).map(sessionKey));
   return user
     .shelf("marks")
     .entries()
-    .flatMap(([name]) => (kept.has(name) ? [] : refOf(name)))
+    .flatMap(([name]) => (kept.has(name) ? [] : refFromKey(name)))
     .filter(
       ({ agent, id }) => inSight(agent) && !index.value("SELECT 1 FROM sessions WHERE agent = ? AND id = ?", agent, id),
     );

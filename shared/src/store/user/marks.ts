@@ -1,5 +1,6 @@
 import type { MarkChange, SessionRef } from "../../api";
 import { LeftoffError } from "../../base/errors";
+import { sessionKey } from "../../base/session-ref";
 import { oneLine } from "../../base/text";
 import { fold } from "../words";
 import type { UserData } from "./user-data";
@@ -15,16 +16,6 @@ export interface Marks {
   /** The agent's own tags that the user took off. */
   hiddenTags?: string[];
   name?: string;
-}
-
-/** What the user's data is keyed by. An agent's id has no colon. */
-export function nameOf({ agent, id }: SessionRef): string {
-  return `${agent}:${id}`;
-}
-
-export function refOf(name: string): SessionRef {
-  const colon = name.indexOf(":");
-  return { agent: name.slice(0, colon), id: name.slice(colon + 1) };
 }
 
 function without(tags: string[] = [], others: string[] = []): string[] {
@@ -55,7 +46,7 @@ export function changeMarks(
   if (name && name.length > MAX_NAME_LENGTH)
     throw new LeftoffError(`A name can have at most ${MAX_NAME_LENGTH} characters. Shorten it.`);
 
-  user.update<Marks>("marks", nameOf(ref), (before) => {
+  user.update<Marks>("marks", sessionKey(ref), (before) => {
     const marks = { ...before };
     if (change.pinned !== undefined) marks.pinned = change.pinned || undefined;
     if (change.archived !== undefined) marks.archived = change.archived || (inAgent.archived ? false : undefined);

@@ -2,7 +2,7 @@
 import type { Database } from "../../base/sqlite";
 import { keyOf } from "../rows";
 import { SegmentWriter } from "./segment-writer";
-import { pagesContaining, readLists, segmentsAfter, spansOf, type Segment } from "./segments";
+import { numbersIn, pagesContaining, segmentsAfter, spansOf, visitLists, type Segment } from "./segments";
 
 /** This many segments of about one size become one, so a word is written again only a few times. */
 const MERGED_AT_ONCE = 8;
@@ -15,11 +15,11 @@ function merge(index: Database, segments: Segment[], keys: Set<number>): void {
     const numbers = [0];
     for (const [first, count] of spansOf(index, segment))
       for (let row = first; row < first + count; row++) numbers.push(keys.has(keyOf(row)) ? writer.number(row) : 0);
-    readLists(pagesContaining(index, segment, ""), (word) => {
+    visitLists(pagesContaining(index, segment, ""), (word, lists, start, end) => {
       const add = writer.adderFor(word);
-      return (message) => add(numbers[message] ?? 0);
+      for (const message of numbersIn(lists.subarray(start, end))) add(numbers[message] ?? 0);
     });
-    index.run("DELETE FROM pages WHERE segment = ?", segment.id);
+    for (const table of ["pages", "prefixes"]) index.run(`DELETE FROM ${table} WHERE segment = ?`, segment.id);
     index.run("DELETE FROM segments WHERE id = ?", segment.id);
   }
   writer.flush();

@@ -1,6 +1,7 @@
 import type { Database } from "../../base/sqlite";
 import { Lexicon } from "./lexicon";
-import { sortKeyOf, type Span } from "./segments";
+import { PageWriter } from "./page-writer";
+import type { Span } from "./segments";
 
 /** What is kept for each word while its list grows. */
 const enum Field {
@@ -14,7 +15,6 @@ const enum Field {
 /** A span also numbers the few prompts and answers that lie between its messages. */
 const MAX_GAP = 16;
 const LONGEST_GAP_BYTES = 5;
-const PAGE_BYTES = 3000;
 const MAX_HEAP_BYTES = 24 * 2 ** 20;
 const MAX_WORDS = 400_000;
 
@@ -82,24 +82,16 @@ export class SegmentWriter {
   }
 
   flush(): void {
-    const { index, lexicon, fields, heap } = this;
+    const { index, lexicon, fields } = this;
     if (this.messageCount === 0) return;
     const sql = "INSERT INTO segments (messageCount, bytes, spans) VALUES (?, ?, ?)";
     const segment = index.run(sql, this.messageCount, this.heapEnd, JSON.stringify(this.spans)).lastInsertRowid;
-    // No list is longer than a byte for each message.
-    const page = new Uint8Array(PAGE_BYTES + this.messageCount + 1);
-    const used = lexicon.words.filter((_, id) => fields[id * Field.Count + Field.LastMessage]).sort();
-    for (let at = 0, first = 0, length = 0, wordsLength = 0; at < used.length; at++) {
-      const text = used[at]!;
+    const pages = new PageWriter(index, segment, this.messageCount, this.heap);
+    for (const text of lexicon.words.filter((_, id) => fields[id * Field.Count + Field.LastMessage]).sort()) {
       const word = lexicon.idOf(text) * Field.Count;
-      for (let from = fields[word + Field.Start]!; from < fields[word + Field.End]!;) page[length++] = heap[from++]!;
-      page[length++] = 0;
-      wordsLength += text.length + 1;
-      if (length + wordsLength < PAGE_BYTES && at + 1 < used.length) continue;
-      const words = used.slice(first, at + 1).join(" ");
-      index.run("INSERT INTO pages VALUES (?, ?, ?, ?)", segment, sortKeyOf(text), words, page.subarray(0, length));
-      [first, length, wordsLength] = [at + 1, 0, 0];
+      pages.add(text, fields[word + Field.Start]!, fields[word + Field.End]!);
     }
+    pages.end();
     fields.fill(0, 0, lexicon.words.length * Field.Count);
     [this.spans, this.messageCount, this.heapEnd] = [[], 0, 0];
     if (lexicon.words.length > MAX_WORDS) this.lexicon = new Lexicon();

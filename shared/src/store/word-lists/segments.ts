@@ -5,9 +5,15 @@
  * Each commit adds a segment, which never changes. A segment numbers its messages from 1, and its spans turn those
  * numbers into row ids. Its words are sorted and cut into pages, so that the words of a prefix lie together. A list
  * holds the gaps between its numbers, seven bits to a byte with the top bit set on all but a gap's last, and then a zero.
+ *
+ * A word's first letters are typed before the rest, and start thousands of words. So a segment also has the messages of
+ * each common short prefix ready, as bits.
  */
 import type { Database } from "../../base/sqlite";
 import { parseStored } from "../faults";
+import type { Bits } from "./bits";
+
+export const READY_PREFIX_LENGTH = 2;
 
 /** Consecutive rows of one session. */
 export type Span = [firstRow: number, count: number];
@@ -51,18 +57,34 @@ export function pagesContaining(index: Database, { id }: Segment, text: string):
   return index.all<Page>("SELECT words, lists FROM pages WHERE segment = ? AND instr(words, ?)", id, text);
 }
 
-/** Reads the lists of the words that `visitorFor` gives a visitor for. */
-export function readLists(pages: Page[], visitorFor: (word: string) => ((message: number) => void) | false): void {
+export function readyBits(index: Database, { id }: Segment, prefix: string): Bits | undefined {
+  if (prefix.length > READY_PREFIX_LENGTH) return undefined;
+  const sql = "SELECT bits FROM prefixes WHERE segment = ? AND prefix = ?";
+  const bytes = index.value<Uint8Array>(sql, id, sortKeyOf(prefix));
+  return bytes && new Int32Array(new Uint8Array(bytes).buffer);
+}
+
+/** Visits each word, with where its list lies. */
+export function visitLists(
+  pages: Page[],
+  visit: (word: string, lists: Uint8Array, start: number, end: number) => void,
+): void {
   for (const { words, lists } of pages) {
-    let at = 0;
+    let start = 0;
     for (const word of words.split(" ")) {
-      const visit = visitorFor(word);
-      for (let message = 0, shift = 0, byte; (byte = lists[at++]);) {
-        if (!visit) continue;
-        message += (byte & 127) << shift;
-        shift = byte > 127 ? shift + 7 : 0;
-        if (shift === 0) visit(message);
-      }
+      const end = lists.indexOf(0, start);
+      visit(word, lists, start, end);
+      start = end + 1;
     }
+  }
+}
+
+/** The numbers of a list. */
+export function* numbersIn(list: Uint8Array): Generator<number> {
+  let [message, shift] = [0, 0];
+  for (const byte of list) {
+    message += (byte & 127) << shift;
+    shift = byte > 127 ? shift + 7 : 0;
+    if (shift === 0) yield message;
   }
 }

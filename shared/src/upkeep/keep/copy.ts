@@ -2,10 +2,10 @@ import fs from "node:fs";
 import type { Session, SessionRef } from "../../api";
 import { messageOf } from "../../base/errors";
 import { HOUR_MS } from "../../base/period";
+import { sessionKey } from "../../base/session-ref";
 import { daysLeft, listKept, outlivesDeletion, removeKept, storeKept, tidyKept } from "../../store/kept";
 import type { KeptCopy, Original } from "../../store/kept";
 import type { Library } from "../../store/library";
-import { nameOf } from "../../store/user/marks";
 import { keepPolicy, type KeepPolicy } from "./policy";
 
 /** Copying this early lets Leftoff go unused for two weeks without losing a session. */
@@ -26,11 +26,11 @@ interface Wanted {
 /** Makes, renews and drops kept copies. Returns what could not be copied, as lines for the user. */
 export async function keepCopies(library: Library): Promise<string[]> {
   const { environment, config } = library;
-  const copies = new Map(listKept(environment).map((copy) => [nameOf(copy), copy]));
+  const copies = new Map(listKept(environment).map((copy) => [sessionKey(copy), copy]));
   if (config.keep === "off" && copies.size === 0) return [];
 
   const wanted = await wantedCopies(library, copies);
-  const wantedKeys = new Set(wanted.map(({ ref }) => nameOf(ref)));
+  const wantedKeys = new Set(wanted.map(({ ref }) => sessionKey(ref)));
   for (const [key, copy] of copies) if (!wantedKeys.has(key)) await removeKept(environment, copy);
   const problems = await fillToCap(library, wanted);
   // Asked last, since a session may be forgotten while it is being copied.
@@ -40,7 +40,7 @@ export async function keepCopies(library: Library): Promise<string[]> {
       .entries()
       .map(([name]) => name),
   );
-  for (const { ref } of wanted) if (forgotten.has(nameOf(ref))) await removeKept(environment, ref);
+  for (const { ref } of wanted) if (forgotten.has(sessionKey(ref))) await removeKept(environment, ref);
   await tidyKept(environment);
   return problems;
 }
@@ -55,9 +55,9 @@ async function wantedCopies(library: Library, copies: Map<string, KeptCopy>): Pr
   for (const session of library.sessions().filter(({ agent, kept }) => deleting.has(agent) && !kept)) {
     const { agent, transcript } = library.source(session);
     const { home, stamp, sizeBytes } = transcript;
-    const copy = copies.get(nameOf(session));
+    const copy = copies.get(sessionKey(session));
     if (copy && !fs.existsSync(transcript.path)) continue;
-    withoutOriginal.delete(nameOf(session));
+    withoutOriginal.delete(sessionKey(session));
 
     const place = `${agent.id}:${home}`;
     const policy = policies.get(place) ?? (await keepPolicy(agent, home, library.config));
@@ -108,14 +108,14 @@ async function fillToCap(library: Library, wanted: Wanted[]): Promise<string[]> 
     let stored = copy;
     let storedBytes = copy?.storedBytes ?? 0;
     if (original) {
-      const known = sizes.get(nameOf(ref));
+      const known = sizes.get(sessionKey(ref));
       if (known?.stamp === original.stamp) storedBytes = known.storedBytes;
       if (marked || usedBytes + storedBytes < capBytes) {
         try {
           stored = await makeCopy(library, original);
           storedBytes = stored.storedBytes;
           if (!marked && usedBytes + storedBytes > capBytes)
-            sizes.set(nameOf(ref), { stamp: original.stamp, storedBytes });
+            sizes.set(sessionKey(ref), { stamp: original.stamp, storedBytes });
         } catch (cause) {
           problems.push(
             `Could not keep a copy of session ${ref.id}: ${messageOf(cause)}. It is tried again at the next refresh.`,
