@@ -21,6 +21,22 @@ export function searchTests(world: World) {
     expect((await ui.row("Calibrate the gyroscope")).description).toMatch(/\dh ago.*probe.*main/);
   });
 
+  test("Enter takes the best match even when the window has not drawn it yet", async () => {
+    const { ui } = world;
+    await ui.search("");
+    await ui.row("Calibrate the gyroscope");
+    await ui.input.evaluate(async (input) => {
+      input.value = "quaternion";
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      await new Promise((sent) => setTimeout(sent, 1));
+      // A busy window, while the extension answers.
+      for (const until = Date.now() + 2000; Date.now() < until;);
+      const enter = { key: "Enter", code: "Enter", keyCode: 13, bubbles: true, cancelable: true };
+      for (const type of ["keydown", "keyup"]) input.dispatchEvent(new KeyboardEvent(type, enter));
+    });
+    await ui.titled("Review the maths");
+  });
+
   test("matches in other projects are one row away", async () => {
     const { ui } = world;
     await ui.search("marmalade");

@@ -127,8 +127,8 @@ export class Workbench {
       await this.press("F1");
       await this.input.fill(`>${label}`, { timeout: 3000 });
       await this.element(label).waitFor({ timeout: 3000 });
+      await this.element(label).locator(".label-name").first().click({ timeout: 10_000 });
     });
-    await this.element(label).locator(".label-name").first().click();
   }
 
   async openFile(name) {

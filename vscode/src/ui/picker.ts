@@ -1,4 +1,5 @@
 import { messageOf } from "@leftoff/shared";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { inert } from "./inert";
 import { attempt, logError } from "./messages";
@@ -28,6 +29,8 @@ export class Picker {
   private showing: AbortController | undefined;
   private keyWhenCovered: string | undefined;
   private awaitingRows = true;
+  /** The active one of the awaited rows, until the window has them. */
+  private arriving: Row | undefined;
   private enterIsWaiting = false;
   private running = false;
   private closed = false;
@@ -104,14 +107,14 @@ export class Picker {
     if (drawn !== this.drawn || awaitingRows) {
       quickPick.keepScrollPosition = !awaitingRows;
       quickPick.items = items;
-      const isFiltered = !this.options.onType && quickPick.value;
-      if (active && !isFiltered) quickPick.activeItems = items.filter((item) => item.key === active.key);
+      if (active && this.showsEveryRow) quickPick.activeItems = items.filter((item) => item.key === active.key);
     }
     this.rows = rows;
     this.drawn = drawn;
     this.keyWhenCovered = undefined;
     this.awaitingRows = this.busy = false;
-    if (this.enterIsWaiting && (this.options.onType || !quickPick.value)) this.run(active);
+    if (awaitingRows) void this.noteArrival(active);
+    if (this.enterIsWaiting && this.showsEveryRow) this.run(active);
     this.enterIsWaiting = false;
   }
 
@@ -156,6 +159,18 @@ export class Picker {
     return [this, ...(this.parent?.stack() ?? [])];
   }
 
+  private get showsEveryRow(): boolean {
+    return Boolean(this.options.onType) || !this.quickPick.value;
+  }
+
+  /** Until then, the window reports Enter by a place among the old rows. It gets rows on a timer, and answers in order. */
+  private async noteArrival(row: Row | undefined): Promise<void> {
+    this.arriving = row;
+    await sleep(1);
+    await vscode.commands.executeCommand("noop").then(undefined, logError);
+    if (this.arriving === row) this.arriving = undefined;
+  }
+
   private rowOf(item: Item | undefined): Row | undefined {
     return this.rows.find((row) => row.key === item?.key);
   }
@@ -163,6 +178,7 @@ export class Picker {
   private accept(): void {
     const { activeItems, selectedItems } = this.quickPick;
     if (this.awaitingRows) this.enterIsWaiting = true;
+    else if (this.arriving && this.showsEveryRow) this.run(this.arriving);
     else if (activeItems.length) this.run(this.rowOf(selectedItems[0]));
   }
 
