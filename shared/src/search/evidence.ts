@@ -23,6 +23,11 @@ export interface WordEvidence {
   hits?: Hits;
 }
 
+/** The first letter or two of a word being typed are common, without asking. */
+function isBarelyBegun({ word }: Term): boolean {
+  return Boolean(word?.prefix && word.token.length <= 2);
+}
+
 export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits): WordEvidence[] {
   if (matcher.terms.length === 1 || matcher.terms.length > MAX_WORDS)
     return matcher.terms.map(() => ({ rarity: 1, hits: together }));
@@ -30,6 +35,7 @@ export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits
   const allMessages = snapshot.catalog.listings.reduce((sum, { messageCount }) => sum + messageCount, 0);
   return matcher.terms.map((term) => {
     if (!term.decided) return { rarity: rarityOf(countOf(together), allMessages), hits: together };
+    if (isBarelyBegun(term)) return { rarity: rarityOf(1, 1) };
     const rows = chatRows(snapshot, expressionOf(term.need("chat")), COMMON);
     return rows.length < COMMON
       ? { rarity: rarityOf(rows.length, allMessages), hits: bySession(rows, sessions) }

@@ -34,8 +34,8 @@ const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const BETWEEN_ASCII_STOPS = /[^\0-/:-@[-`{-\x7f]+/g;
 const PLAIN_WORD = new RegExp(`^[A-Za-z0-9][a-z0-9]{0,${MAX_WORD_LENGTH - 1}}$`);
-/** The `u` flag would say the same, at several times the cost. */
-export const NOT_ASCII = /[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f]/g;
+/** Any character but ASCII and the punctuation, arrows and boxes that fill logs. The `u` flag costs several times more. */
+export const MAY_FOLD = /[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f\u2000-\u206f\u2190-\u23ff\u2500-\u2775]/g;
 
 // Letters that Unicode does not decompose, as people type them without the key.
 const folded = new Map(Object.entries({ ß: "ss", ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ı: "i", ς: "σ" }));
@@ -59,7 +59,7 @@ export function foldCharacter(character: string): string {
 }
 
 export function fold(text: string): string {
-  return text.replace(NOT_ASCII, foldCharacter).toLowerCase();
+  return text.replace(MAY_FOLD, foldCharacter).toLowerCase();
 }
 
 export function isUnspaced(text: string): boolean {

@@ -44,6 +44,20 @@ test("tool text with more distinct words than are held in memory loses none", as
   expect(await hitCount("shared ")).toBe(12);
 });
 
+test("a first letter or two find the same tool text as the words that they start", async () => {
+  const words = ["tab", "table", "taxi", "tea", "t", "uk", "étage", "etc"];
+  const outputs = Array.from({ length: 300 }, (_, at) => words.filter((_, word) => ((at * 37) >> word) & 1));
+  const h = await history((home) => {
+    const one = claudeSession(home).prompt("Hi");
+    for (const output of outputs) one.bash("ls", `row ${output.join(" ")}`);
+    return { one };
+  });
+  for (const start of ["t", "ta", "te", "tab", "u", "uk", "e", "et"]) {
+    const expected = outputs.filter((output) => output.some((word) => word.replace("é", "e").startsWith(start)));
+    expect([start, (await h.search(`in:outputs row ${start}`)).sessions[0].hitCount]).toEqual([start, expected.length]);
+  }
+});
+
 test("many small refreshes leave few segments, and every word is still found", async () => {
   const h = await history((home) => ({ a: claudeSession(home).prompt("Hi"), b: claudeSession(home).prompt("Hi") }));
   for (let round = 0; round < 30; round++) {

@@ -1,4 +1,4 @@
-import { foldCharacter, isUnspaced, isWordCharacter, NOT_ASCII } from "../../store/words";
+import { foldCharacter, isUnspaced, isWordCharacter, MAY_FOLD } from "../../store/words";
 
 /** A text without case or accents, which can say where each of its places is in the original. */
 export class FoldedText {
@@ -11,7 +11,7 @@ export class FoldedText {
   get folded(): string {
     let drift = 0;
     return (this.foldedText ??= this.original
-      .replace(NOT_ASCII, (character, at: number) => {
+      .replace(MAY_FOLD, (character, at: number) => {
         const replacement = foldCharacter(character);
         if (replacement.length !== character.length) {
           drift += replacement.length - character.length;

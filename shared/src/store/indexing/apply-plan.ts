@@ -12,7 +12,8 @@ import { IndexWriter } from "./writer";
 
 /** The first commit comes soon, so that the newest sessions show; later ones are fewer, since each costs a merge. */
 const FIRST_COMMIT_MS = 50;
-const LONGEST_COMMIT_MS = 2000;
+const LONGEST_COMMIT_MS = 4000;
+const REPORT_EVERY_MS = 250;
 /** Below this, starting a thread takes longer than it saves. */
 const THREAD_BYTES = 16 * 2 ** 20;
 
@@ -80,6 +81,7 @@ export async function applyPlan(
     if (sizes.length) onProgress?.({ ...progress });
     let intervalMs = FIRST_COMMIT_MS;
     let commitAtMs = Date.now() + intervalMs;
+    let reportAtMs = commitAtMs;
     let finishedBytes = 0;
     for await (const reading of large
       ? readInThread(helperScript, plan.jobs, environment)
@@ -90,9 +92,12 @@ export async function applyPlan(
       progress.bytesRead =
         reading.type === "batch" ? Math.min(progress.bytesRead + reading.bytesRead, jobEnd) : (finishedBytes = jobEnd);
       if (reading.type === "end") progress.sessionsRead++;
-      if (Date.now() < commitAtMs) continue;
+      if (Date.now() >= reportAtMs) {
+        onProgress?.({ ...progress });
+        reportAtMs = Date.now() + REPORT_EVERY_MS;
+      }
+      if (Date.now() < commitAtMs && !signal?.aborted) continue;
       writer.commit(progress);
-      onProgress?.({ ...progress });
       signal?.throwIfAborted();
       writer.begin();
       commitAtMs = Date.now() + (intervalMs = Math.min(2 * intervalMs, LONGEST_COMMIT_MS));

@@ -1,12 +1,13 @@
 /** Parsing takes about as long as writing, so a large job gives them a core of their own. */
 import { on } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Environment } from "../../base/environment";
 import type { Job } from "./plan";
 import { readJobs, type Reading } from "./read-jobs";
 
 /** How far the reader may run ahead, in transcript bytes. */
-const MAX_QUEUED_KILOBYTES = 32 * 1024;
+const MAX_QUEUED_KILOBYTES = 16 * 1024;
 
 interface Orders {
   jobs: Job[];
@@ -25,11 +26,12 @@ export async function* readInThread(
 ): AsyncGenerator<Reading> {
   const queuedKilobytes = new Int32Array(new SharedArrayBuffer(4));
   const orders: Orders = { jobs, environment, queuedKilobytes };
-  // V8 collects garbage sooner in a heap that it knows to be small.
+  // V8 would let each heap grow to four times what it holds before collecting.
+  setFlagsFromString("--heap-growing-percent=40");
   const worker = new Worker(helperScript, {
     workerData: orders,
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 24 },
+    resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 12 },
   });
   try {
     for await (const [reading] of on(worker, "message") as AsyncIterable<[Reading | null]>) {
