@@ -10,7 +10,7 @@ import type { Term } from "./matching/terms";
 import { bySession, includesRow, matchingRows, union, type Hits } from "./postings";
 import type { ParsedQuery } from "./query/parse";
 import { picksMessages } from "./query/scope";
-import { scoreOf, Tier, type Match } from "./rank";
+import { densityOf, scoreOf, Tier, type Match } from "./rank";
 import type { Nearness } from "./vicinity";
 
 /** Gathers the matching sessions a tier at a time, so that a keystroke can stop once its page is full. */
@@ -74,7 +74,9 @@ export class SessionMatcher {
       this.clock,
     )) {
       const match = this.add(sessions.get(key)!, hits.length ? Tier.Spread : Tier.Place);
-      if (hits.length) Object.assign(match, { best: () => hits[0], hits: union(hits) });
+      if (!hits[0]) continue;
+      const score = match.score * densityOf(match.listing, hits[0].length);
+      Object.assign(match, { score, best: () => hits[0], hits: union(hits) });
     }
 
     if (!labels || !query.matcher.decided || query.matcher.terms.length > 4) return;

@@ -18,7 +18,9 @@
  *   recency   from 2 when active just now, through 1.5 after two weeks, towards 1
  *   lift      × 1.3 in the current repository, × 1.6 on its current branch, × 1.2 if pinned
  *
- * In the Place tier, hits in tool text multiply it by 2 + ln(hits). A scripted run never leads on its title, and scores a tenth.
+ * A long session holds any few words by chance, so in the Spread tier the score is multiplied by the square root of the
+ * share of its messages that hold the rarest word. In the Place tier, hits in tool text multiply it by 2 + ln(hits).
+ * A scripted run never leads on its title, and scores a tenth.
  */
 import { DAY_MS } from "../base/period";
 import type { Listing } from "../store/reading/catalog";
@@ -57,6 +59,10 @@ const LIFTS = { [Nearness.Elsewhere]: 1, [Nearness.Project]: 1.3, [Nearness.Fold
 
 export function rarityOf(messagesWithWord: number, allMessages: number): number {
   return Math.log(1 + Math.max(allMessages, messagesWithWord) / Math.max(1, messagesWithWord));
+}
+
+export function densityOf({ messageCount }: Listing, messagesWithWord: number): number {
+  return Math.sqrt(messagesWithWord / Math.max(messageCount, messagesWithWord));
 }
 
 export function scoreOf(listing: Listing, { words, adjacent, whole, nearness }: Signals, nowMs: number): number {

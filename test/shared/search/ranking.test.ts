@@ -45,6 +45,15 @@ test.each([
   expect(await h.ranked(query)).toEqual(["better", "worse"]);
 });
 
+test("words spread over a short session beat the same words spread over a long one, though it is older", async () => {
+  const h = await history((home) => {
+    const spread = (session) => session.answer("The ledger").prompt("And the migration?");
+    const long = Array.from({ length: 60 }).reduce((session) => session.answer("Something else"), chat(home, 1));
+    return { long: spread(long), short: spread(chat(home, 900)) };
+  });
+  expect(await h.ranked("ledger migration")).toEqual(["short", "long"]);
+});
+
 test("more of a rare word beats more of a common one", async () => {
   const h = await history((home) => {
     const repeat = (session, text) => [1, 2, 3, 4, 5].reduce((each) => each.answer(text), session);
