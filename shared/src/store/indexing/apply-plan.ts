@@ -5,7 +5,8 @@ import { writeMeta } from "../index-file";
 import { projectPathOf } from "../projects";
 import type { UserData } from "../user/user-data";
 import { dropRemovedWords, mergeSmallSegments } from "../word-lists/merge";
-import type { Job, Plan } from "./plan";
+import { jobAt, type Job } from "./jobs";
+import type { Plan } from "./plan";
 import { readJobs } from "./read-jobs";
 import { readInThread } from "./reader-thread";
 import { IndexWriter } from "./writer";
@@ -22,18 +23,6 @@ export interface Indexing {
   user: UserData;
   environment: Environment;
   helperScript: string;
-}
-
-/** Adds each job's cursor, and says how many bytes each has yet to read. */
-function resume(index: Database, jobs: Job[]): number[] {
-  return jobs.map((job) => {
-    const sql =
-      "SELECT cursor, iif(stamp IS NULL, 0, transcript ->> 'sizeBytes') AS size FROM sources JOIN sessions USING (key) WHERE key = ?";
-    const saved = job.key === undefined ? undefined : index.get<{ cursor: string | null; size: number }>(sql, job.key);
-    job.cursor = saved?.cursor ?? undefined;
-    const added = job.transcript.sizeBytes - (saved?.size ?? 0);
-    return added < 0 ? job.transcript.sizeBytes : added;
-  });
 }
 
 /** Deleted words are only hidden until the next merge, and freed pages keep their bytes. */
@@ -58,7 +47,7 @@ export async function applyPlan(
     projects.set(name, project);
     return project;
   });
-  const sizes = resume(index, plan.jobs);
+  const { jobs, sizes } = plan;
   const progress = {
     sessionsRead: 0,
     sessionCount: sizes.length,
@@ -83,15 +72,16 @@ export async function applyPlan(
     let commitAtMs = Date.now() + intervalMs;
     let reportAtMs = commitAtMs;
     let finishedBytes = 0;
-    for await (const reading of large
-      ? readInThread(helperScript, plan.jobs, environment)
-      : readJobs(plan.jobs, environment)) {
-      const job = plan.jobs[reading.job];
-      if (job) writer.write(job, reading);
+    let job: Job | undefined;
+    for await (const reading of large ? readInThread(helperScript, jobs, environment) : readJobs(jobs, environment)) {
+      writer.write((job ??= jobAt(jobs, reading.job)), reading);
       const jobEnd = finishedBytes + (sizes[reading.job] ?? 0);
       progress.bytesRead =
         reading.type === "batch" ? Math.min(progress.bytesRead + reading.bytesRead, jobEnd) : (finishedBytes = jobEnd);
-      if (reading.type === "end") progress.sessionsRead++;
+      if (reading.type === "end") {
+        progress.sessionsRead++;
+        job = undefined;
+      }
       if (Date.now() >= reportAtMs) {
         onProgress?.({ ...progress });
         reportAtMs = Date.now() + REPORT_EVERY_MS;

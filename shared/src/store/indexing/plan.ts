@@ -12,17 +12,7 @@ import { listKept, outlivesDeletion, type KeptCopy } from "../kept";
 import { isWithin } from "../projects";
 import { isMarked, type Marks } from "../user/marks";
 import type { UserData } from "../user/user-data";
-
-export interface Job {
-  agent: string;
-  transcript: Transcript;
-  stamp: string;
-  /** Read Leftoff's copy: the agent has deleted its own. */
-  kept?: KeptCopy;
-  /** Where it is in the index already. */
-  key?: number;
-  cursor?: string;
-}
+import { packJobs, type Job, type PackedJobs } from "./jobs";
 
 export interface SkippedFile {
   path: string;
@@ -32,7 +22,9 @@ export interface SkippedFile {
 /** What differs between the agents' folders and the index. */
 export interface Plan {
   /** Newest first. */
-  jobs: Job[];
+  jobs: PackedJobs;
+  /** How many bytes each job has yet to read. */
+  sizes: number[];
   removedKeys: number[];
   /** Some of those were forgotten, so no trace of their text may stay. */
   scrub: boolean;
@@ -104,6 +96,18 @@ function keptJob(copy: KeptCopy): Job {
   return { agent, transcript, stamp: `kept.${stampOf(transcript)}`, kept: copy };
 }
 
+/** Adds each job's cursor, and says how many bytes each has yet to read. */
+function resume(index: Database, jobs: Job[]): number[] {
+  return jobs.map((job) => {
+    const sql =
+      "SELECT cursor, iif(stamp IS NULL, 0, transcript ->> 'sizeBytes') AS size FROM sources JOIN sessions USING (key) WHERE key = ?";
+    const saved = job.key === undefined ? undefined : index.get<{ cursor: string | null; size: number }>(sql, job.key);
+    job.cursor = saved?.cursor ?? undefined;
+    const added = job.transcript.sizeBytes - (saved?.size ?? 0);
+    return added < 0 ? job.transcript.sizeBytes : added;
+  });
+}
+
 /** Only reads, so it needs no lock. */
 export async function makePlan(
   index: Database,
@@ -151,5 +155,6 @@ export async function makePlan(
   const sameSkips = JSON.stringify(skipped) === JSON.stringify(readMeta(index, "skipped"));
   const isEmpty =
     jobs.length + removed.length + memos.size === 0 && sameSkips && !scrub && !readMeta(index, "progress");
-  return { jobs, removedKeys: removed.map(([, [key]]) => key), scrub, memos, skipped, isEmpty };
+  const sizes = resume(index, jobs);
+  return { jobs: packJobs(jobs), sizes, removedKeys: removed.map(([, [key]]) => key), scrub, memos, skipped, isEmpty };
 }

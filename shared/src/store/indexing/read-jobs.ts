@@ -6,7 +6,7 @@ import type { Environment } from "../../base/environment";
 import { codeOf, messageOf } from "../../base/errors";
 import { isBusy } from "../faults";
 import { unpackKept } from "../kept";
-import type { Job } from "./plan";
+import { jobAt, type Job, type PackedJobs } from "./jobs";
 import { prepare, type PreparedEntry } from "./prepare";
 
 /** Each job gives any number of batches, then one end. */
@@ -69,8 +69,9 @@ async function* readJob(job: Job, number: number, environment: Environment): Asy
   }
 }
 
-export async function* readJobs(jobs: Job[], environment: Environment): AsyncGenerator<Reading> {
-  for (const [number, job] of jobs.entries()) {
+export async function* readJobs(jobs: PackedJobs, environment: Environment): AsyncGenerator<Reading> {
+  for (const number of jobs.ends.keys()) {
+    const job = jobAt(jobs, number);
     try {
       yield* readJob(job, number, environment);
     } catch (error) {

@@ -3,14 +3,14 @@ import { on } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Environment } from "../../base/environment";
-import type { Job } from "./plan";
+import type { PackedJobs } from "./jobs";
 import { readJobs, type Reading } from "./read-jobs";
 
 /** How far the reader may run ahead, in transcript bytes. */
 const MAX_QUEUED_KILOBYTES = 16 * 1024;
 
 interface Orders {
-  jobs: Job[];
+  jobs: PackedJobs;
   environment: Environment;
   queuedKilobytes: Int32Array;
 }
@@ -21,7 +21,7 @@ function weightOf(reading: Reading): number {
 
 export async function* readInThread(
   helperScript: string,
-  jobs: Job[],
+  jobs: PackedJobs,
   environment: Environment,
 ): AsyncGenerator<Reading> {
   const queuedKilobytes = new Int32Array(new SharedArrayBuffer(4));

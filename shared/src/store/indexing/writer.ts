@@ -6,7 +6,7 @@ import { readMeta, writeMeta } from "../index-file";
 import type { SourceState } from "../records";
 import { allRows } from "../rows";
 import { relativesOf } from "./lineage";
-import type { Job } from "./plan";
+import type { Job } from "./jobs";
 import type { Reading } from "./read-jobs";
 import { summarize, type ProjectFinder } from "./summarize";
 import { TextIndexer } from "./text-indexer";

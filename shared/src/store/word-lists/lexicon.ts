@@ -51,6 +51,12 @@ export class Lexicon {
     return id;
   }
 
+  clear(): void {
+    this.words.length = 0;
+    this.ids.clear();
+    this.forgetRuns();
+  }
+
   /** Visits each word of the text at least once. */
   scan(text: string, visit: (id: number) => void): void {
     const { length } = text;
@@ -83,6 +89,11 @@ export class Lexicon {
     }
   }
 
+  private forgetRuns(): void {
+    this.slots.fill(0);
+    [this.runsEnd, this.runCount] = [1, 0];
+  }
+
   private tokensAt(start: number, end: number): string[] {
     return tokensOf(this.bytes.toString("utf16le", 2 * start, 2 * end));
   }
@@ -104,8 +115,7 @@ export class Lexicon {
     const { runs, runsEnd: run } = this;
     const words = this.tokensAt(start, start + length);
     if (++this.runCount > MAX_RUNS || run + Field.Characters + length + words.length > RUNS_SIZE) {
-      this.slots.fill(0);
-      [this.runsEnd, this.runCount] = [1, 0];
+      this.forgetRuns();
       return undefined;
     }
     runs[run + Field.LastText] = 0;

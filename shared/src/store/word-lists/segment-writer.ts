@@ -16,11 +16,11 @@ const enum Field {
 const MAX_GAP = 16;
 const LONGEST_GAP_BYTES = 5;
 const MAX_HEAP_BYTES = 24 * 2 ** 20;
-const MAX_WORDS = 400_000;
+const MAX_WORDS = 200_000;
 
 /** Gathers word lists in memory, and writes them as a segment. */
 export class SegmentWriter {
-  private lexicon = new Lexicon();
+  private readonly lexicon = new Lexicon();
   private spans: Span[] = [];
   private messageCount = 0;
   private fields = new Int32Array(2 * MAX_WORDS * Field.Count);
@@ -94,7 +94,7 @@ export class SegmentWriter {
     pages.end();
     fields.fill(0, 0, lexicon.words.length * Field.Count);
     [this.spans, this.messageCount, this.heapEnd] = [[], 0, 0];
-    if (lexicon.words.length > MAX_WORDS) this.lexicon = new Lexicon();
+    if (lexicon.words.length > MAX_WORDS) lexicon.clear();
   }
 }
 

@@ -1,0 +1,32 @@
+import type { Transcript } from "../../agents/agent";
+import type { KeptCopy } from "../kept";
+
+export interface Job {
+  agent: string;
+  transcript: Transcript;
+  stamp: string;
+  /** Read Leftoff's copy: the agent has deleted its own. */
+  kept?: KeptCopy;
+  /** Where it is in the index already. */
+  key?: number;
+  cursor?: string;
+}
+
+/** Jobs as JSON in memory that threads share. As objects, 25,000 of them cost each thread about 40 MB. */
+export interface PackedJobs {
+  bytes: SharedArrayBuffer;
+  ends: number[];
+}
+
+export function packJobs(jobs: Job[]): PackedJobs {
+  let length = 0;
+  const ends = jobs.map((job) => (length += Buffer.byteLength(JSON.stringify(job))));
+  const bytes = new SharedArrayBuffer(length);
+  const buffer = Buffer.from(bytes);
+  jobs.forEach((job, number) => buffer.write(JSON.stringify(job), ends[number - 1] ?? 0));
+  return { bytes, ends };
+}
+
+export function jobAt({ bytes, ends }: PackedJobs, number: number): Job {
+  return JSON.parse(Buffer.from(bytes).toString("utf8", ends[number - 1], ends[number])) as Job;
+}
