@@ -78,7 +78,8 @@ test("eight processes search, refresh and mark at once while transcripts grow, w
   const problems = [];
   const user = async (_, number) => {
     for (let round = 0; round < (SOAK ? 25 : 2); round++) {
-      const tag = `p${number}-${round}`;
+      // One word, so that no query matches a part of it: the fresh index has no tags.
+      const tag = `p${number}r${round}`;
       tags.push(tag);
       for (const args of [
         ["search", "ledger", "--json"],
