@@ -187,11 +187,18 @@ async function withHugeTranscript() {
 }
 
 async function extremes() {
-  const home = homeFor("many", "extremes", enormous("2gb-file", { bytes: 2e9, longLineBytes: 22e6 }).agents);
-  writeHistory(home.home, { bytes: 0.6e9, sessionCount: 25_000 });
-  heading("25,000 sessions, and a 2 GB transcript with 22 MB lines");
-  memoryRow(measure.firstIndex(home));
-  await heapRow(home, [...COMMON_QUERIES, "server log"]);
+  const { agents } = enormous("2gb-file", { bytes: 2e9, longLineBytes: 22e6 });
+  const many = homeFor("many");
+  writeHistory(many.home, { bytes: 0.6e9, sessionCount: 25_000 });
+  for (const [title, home] of [
+    ["25,000 sessions", many],
+    ["A 2 GB transcript with 22 MB lines", homeFor("2gb-file")],
+    ["Both in one history", homeFor("many", "extremes", agents)],
+  ]) {
+    heading(title);
+    memoryRow(measure.firstIndex(home));
+    await heapRow(home, [...COMMON_QUERIES, "server log"]);
+  }
 }
 
 async function openWork() {
