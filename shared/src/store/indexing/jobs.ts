@@ -12,18 +12,19 @@ export interface Job {
   cursor?: string;
 }
 
-/** Jobs as JSON in memory that threads share. As objects, 25,000 of them cost each thread about 40 MB. */
+/** Jobs as JSON in memory that threads share. As objects, 25,000 of them cost each thread tens of megabytes. */
 export interface PackedJobs {
   bytes: SharedArrayBuffer;
   ends: number[];
 }
 
 export function packJobs(jobs: Job[]): PackedJobs {
+  const texts = jobs.map((job) => JSON.stringify(job));
   let length = 0;
-  const ends = jobs.map((job) => (length += Buffer.byteLength(JSON.stringify(job))));
+  const ends = texts.map((text) => (length += Buffer.byteLength(text)));
   const bytes = new SharedArrayBuffer(length);
   const buffer = Buffer.from(bytes);
-  jobs.forEach((job, number) => buffer.write(JSON.stringify(job), ends[number - 1] ?? 0));
+  texts.forEach((text, number) => buffer.write(text, ends[number - 1] ?? 0));
   return { bytes, ends };
 }
 
