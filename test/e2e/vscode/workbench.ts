@@ -176,6 +176,21 @@ export class Workbench {
     return this.page.locator(".codelens-decoration a:visible", { hasText: title }).first().click();
   }
 
+  /** Control over a link redraws it, so a locator's click would keep aiming at an element that has just gone. */
+  async followLink(text) {
+    const { keyboard, mouse } = this.page;
+    const link = (kind) => this.page.locator(`.view-line .${kind}`, { hasText: text });
+    await eventually(async () => {
+      await keyboard.up("Control");
+      await link("detected-link").hover({ timeout: 3000 });
+      await keyboard.down("Control");
+      await link("detected-link-active").waitFor({ timeout: 3000 });
+    });
+    await mouse.down();
+    await mouse.up();
+    await keyboard.up("Control");
+  }
+
   async statusBar() {
     return asRead(await this.page.locator(".statusbar").innerText());
   }
