@@ -16,16 +16,16 @@ import type { Lookup, Need } from "./matching/needs";
 
 function bitsOf(index: Database, segment: Segment, need: Need): Bits {
   const bits = noBits(segment.messageCount);
-  const addWords = (pages: Page[], isWanted: (word: string) => boolean): void =>
-    visitLists(pages, (word, lists, start, end) => isWanted(word) && addList(bits, lists, start, end));
+  const addWords = (pages: Page[], prefix: string, isWanted: (word: string) => boolean): void =>
+    visitLists(pages, prefix, (word, lists, start, end) => isWanted(word) && addList(bits, lists, start, end));
   if ("token" in need) {
     const { token, prefix } = need;
     const ready = prefix && readyBits(index, segment, token);
     if (ready) return ready;
     const pages = pagesBetween(index, segment, token, prefix ? `${token}\uffff` : token);
-    addWords(pages, (word) => (prefix ? word.startsWith(token) : word === token));
+    addWords(pages, token, (word) => prefix || word === token);
   } else if ("fragment" in need) {
-    addWords(pagesContaining(index, segment, need.fragment), (word) => word.includes(need.fragment));
+    addWords(pagesContaining(index, segment, need.fragment), "", (word) => word.includes(need.fragment));
   } else if ("any" in need) {
     for (const part of need.any) addBits(bits, bitsOf(index, segment, part));
   } else {

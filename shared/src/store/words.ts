@@ -3,11 +3,15 @@ import { stripVTControlCharacters } from "node:util";
 import { LIMITS } from "../base/limits";
 import { sliceWhole } from "../base/text";
 
+/** macOS spells file names with Hangul and voiced kana taken apart. */
+const TAKEN_APART = /[\u3099-\u309a\u1160-\u11ff]/;
+const NEEDS_CLEANING = new RegExp(`[\0\x1b${TAKEN_APART.source.slice(1)}`);
+
 /** Colour codes would run into the words after them, and SQLite's drivers end a string at a NUL. */
 export function indexedText(whole: string): string {
   const cut = sliceWhole(whole, 0, LIMITS.messageLength);
-  // macOS spells file names with Hangul and voiced kana taken apart.
-  const text = /[\u3099-\u309a\u1160-\u11ff]/.test(cut) ? cut.normalize() : cut;
+  if (!NEEDS_CLEANING.test(cut)) return cut;
+  const text = TAKEN_APART.test(cut) ? cut.normalize() : cut;
   return (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replaceAll("\0", " ");
 }
 

@@ -8,10 +8,17 @@ import { history } from "../search/searching";
 
 const seed = Number(process.env.LEFTOFF_SEED ?? 20_261);
 
-function scanned(lexicon, text) {
-  const words = new Set();
-  lexicon.scan(text, (id) => words.add(lexicon.words[id]));
-  return words;
+/** Gives the words of each text, as the writer would read them from the vocabularies. */
+function scanner() {
+  const lexicon = new Lexicon();
+  let words = [];
+  return (text) => {
+    const place = lexicon.add(text, []);
+    const { restart, added, ids } = lexicon.takeVocabulary();
+    words = (restart ? [] : words).concat(added ? added.split(" ") : []);
+    expect(new Set(words).size).toBe(words.length);
+    return new Set(Array.from(ids.subarray(place + 1, ids[place]), (id) => words[id]));
+  };
 }
 
 async function segmentCount({ home }) {
@@ -22,13 +29,20 @@ async function segmentCount({ home }) {
 }
 
 test("the lexicon finds the words that the plain tokenizer does", () => {
-  const lexicon = new Lexicon();
+  const scanned = scanner();
   const usual = fc.constantFrom("retryPolicy", "Café", "HTTPServer", "設定", "𠮷", "\ud83d", " ", "_", "x".repeat(70));
   const text = fc.array(fc.oneof(usual, fc.string({ unit: "binary" }), fc.string())).map((parts) => parts.join(""));
   fc.assert(
-    fc.property(text, (each) => expect(scanned(lexicon, each)).toEqual(new Set(tokensOf(each)))),
+    fc.property(text, (each) => expect(scanned(each)).toEqual(new Set(tokensOf(each)))),
     { seed, numRuns: 1000 },
   );
+});
+
+test("one text may have more runs than the lexicon's table holds, and the next starts afresh", () => {
+  const scanned = scanner();
+  const text = Array.from({ length: 450_000 }, (_, at) => `${at % 7 ? "w" : "W"}${at.toString(36)}`).join(" ");
+  expect([...scanned(text)].join(" ")).toBe(text.toLowerCase());
+  expect(scanned("w1 retryPolicy")).toEqual(new Set(["w1", "retry", "policy", "retrypolicy"]));
 });
 
 test("tool text with more distinct words than are held in memory loses none", async () => {

@@ -1,6 +1,6 @@
 import type { Database } from "../../base/sqlite";
-import { isChat } from "../index-file";
 import type { RowRange } from "../rows";
+import type { Vocabulary } from "../word-lists/lexicon";
 import { SegmentWriter } from "../word-lists/segment-writer";
 import type { PreparedMessage } from "./prepare";
 
@@ -14,14 +14,19 @@ export class TextIndexer {
    */
   private waiting: { row: number; tokens: string }[] = [];
   private waitingLength = 0;
-  private tools?: SegmentWriter;
+  private readonly tools: SegmentWriter;
 
-  constructor(private readonly index: Database) {}
+  constructor(private readonly index: Database) {
+    this.tools = new SegmentWriter(index);
+  }
 
-  add(row: number, message: PreparedMessage): void {
-    const { searched, markers } = message;
-    if (!isChat(message)) return (this.tools ??= new SegmentWriter(this.index)).addMessage(row, searched, markers);
-    this.waiting.push({ row, tokens: `${searched} ${markers.join(" ")}` });
+  learn(vocabulary: Vocabulary): void {
+    this.tools.learn(vocabulary);
+  }
+
+  add(row: number, { searched }: PreparedMessage): void {
+    if (typeof searched === "number") return this.tools.addMessage(row, searched);
+    this.waiting.push({ row, tokens: searched });
     if ((this.waitingLength += searched.length) > MAX_WAITING_LENGTH) this.flushChat();
   }
 
@@ -34,7 +39,7 @@ export class TextIndexer {
 
   flush(): void {
     this.flushChat();
-    this.tools?.flush();
+    this.tools.flush();
   }
 
   private flushChat(): void {

@@ -65,6 +65,7 @@ export class IndexWriter {
     const current = this.open(job, reading.type === "batch" && reading.restart);
     this.changed.add(current.key);
     if (reading.type === "batch") {
+      this.words.learn(reading.vocabulary);
       new BatchWriter(this.index, this.words, job.agent, current.key, current.state, job.transcript.facts?.cwd).write(
         reading.entries,
       );

@@ -1,130 +1,171 @@
 /**
  * `tokensOf`, fast enough for gigabytes. Tool text repeats itself, so each run of letters is worked out once and then
- * found again by its hash, without making a string of it.
+ * found again by its hash, without making a string of it. The hash has 64 bits, so it stands for the run: comparing
+ * the letters too would take as long as all the rest.
  */
 import { isUnspaced, isWordCharacter, MAX_WORD_LENGTH, tokensOf } from "../words";
+import { withRoom } from "./room";
+import { Field, RunTable } from "./run-table";
 
-const enum Kind {
-  Unknown,
-  Letter,
-  Separator,
+/** The words of some texts, as ids. Ids count up from 0 in the order that the words were met. */
+export interface Vocabulary {
+  /** The ids start again, and those of earlier vocabularies no longer hold. */
+  restart: boolean;
+  /** The words that have just got ids, joined by spaces. */
+  added: string;
+  /** For each text, where its ids end, and then the ids. */
+  ids: Int32Array;
 }
 
-/** A remembered run is these fields, then its characters, then the ids of its words. */
-const enum Field {
-  LastText,
-  Length,
-  WordCount,
-  Characters,
+/** Bits, so that the kinds of a run's characters add up. */
+const enum Kind {
+  Unknown = 0,
+  /** A run of these alone is its own word. */
+  Plain = 1,
+  Letter = 2,
+  Separator = 4,
 }
 
 const SPACE = 32;
-const SLOT_BITS = 19;
-const MAX_RUNS = 2 ** (SLOT_BITS - 1);
-const RUNS_SIZE = 16 * MAX_RUNS;
+const MAX_RUNS = 300_000;
+
+const kinds = new Uint8Array(2 ** 16);
 
 function kindOf(code: number): Kind {
   const character = String.fromCharCode(code);
+  if (/[a-z0-9]/.test(character)) return Kind.Plain;
   return isWordCharacter(character) || isUnspaced(character) || !character.isWellFormed()
     ? Kind.Letter
     : Kind.Separator;
 }
 
-/** Numbers words in the order that it meets them. */
+const nextHash = (hash: number, code: number): number => Math.imul(hash ^ code, 0x9e3779b1);
+const nextCheck = (check: number, code: number): number => Math.imul(check ^ (check >>> 15) ^ code, 0x5bd1e995);
+const SEED = 0x2545f491;
+
 export class Lexicon {
-  readonly words: string[] = [];
-  private readonly ids = new Map<string, number>();
-  private readonly kinds = new Uint8Array(2 ** 16);
-  /** By hash, where a run is in `runs`. */
-  private readonly slots = new Int32Array(2 ** SLOT_BITS);
-  private readonly runs = new Int32Array(RUNS_SIZE);
-  private runsEnd = 1;
-  private runCount = 0;
+  private readonly runs = new RunTable();
+  /** The ids of runs that have several words. Each list ends with -1. */
+  private compounds = new Int32Array(2 ** 16);
+  private compoundsEnd = 1;
+  private wordCount = 0;
   private textCount = 0;
   // A typed array is read several times faster than a string, which V8 has many shapes of.
   private codes = new Uint16Array();
-  private bytes = Buffer.alloc(0);
 
-  idOf(word: string): number {
-    let id = this.ids.get(word);
-    if (id === undefined) this.ids.set(word, (id = this.words.push(word) - 1));
-    return id;
+  private restart = true;
+  private added = new Uint16Array(2 ** 16);
+  private addedEnd = 0;
+  private ids = new Int32Array(2 ** 16);
+  private idsEnd = 0;
+
+  /** Returns the text's place in the `ids` of the next vocabulary. An id may be there more than once. */
+  add(text: string, markers: string[]): number {
+    const place = this.idsEnd;
+    this.push(0);
+    this.scan(text);
+    for (const marker of markers) this.push(this.idOf(marker));
+    this.ids[place] = this.idsEnd;
+    return place;
   }
 
-  clear(): void {
-    this.words.length = 0;
-    this.ids.clear();
-    this.forgetRuns();
-  }
-
-  /** Visits each word of the text at least once. */
-  scan(text: string, visit: (id: number) => void): void {
-    const { length } = text;
-    if (this.codes.length <= length) {
-      this.codes = new Uint16Array(Math.max(2 ** 16, length + 1));
-      this.bytes = Buffer.from(this.codes.buffer);
+  /** Of the texts added since the last call. */
+  takeVocabulary(): Vocabulary {
+    const added = textOf(this.added, 0, Math.max(0, this.addedEnd - 1));
+    const vocabulary = { restart: this.restart, added, ids: this.ids.slice(0, this.idsEnd) };
+    [this.restart, this.addedEnd, this.idsEnd] = [this.runs.count > MAX_RUNS, 0, 0];
+    if (this.restart) {
+      this.runs.clear();
+      [this.compoundsEnd, this.wordCount] = [1, 0];
     }
-    const { codes, kinds, runs } = this;
+    return vocabulary;
+  }
+
+  private push(id: number): void {
+    if (this.idsEnd === this.ids.length) this.ids = withRoom(this.ids, this.idsEnd + 1);
+    this.ids[this.idsEnd++] = id;
+  }
+
+  private scan(text: string): void {
+    const { length } = text;
+    if (this.codes.length <= length) this.codes = new Uint16Array(Math.max(2 ** 16, length + 1));
+    const { codes, runs } = this;
     const textNumber = ++this.textCount;
-    this.bytes.write(text, "utf16le");
+    Buffer.from(codes.buffer).write(text, "utf16le");
     codes[length] = SPACE;
 
     for (let index = 0; index < length; index++) {
       let code = codes[index]!;
-      if ((kinds[code] ||= kindOf(code)) === Kind.Separator) continue;
+      let kind = (kinds[code] ||= kindOf(code));
+      if (kind === Kind.Separator) continue;
       const start = index;
-      let hash = code;
-      while ((kinds[(code = codes[++index]!)] ||= kindOf(code)) !== Kind.Separator)
-        hash = (Math.imul(hash, 131) + code) | 0;
-      if (index - start > MAX_WORD_LENGTH) {
-        // A word cut from a long run would keep all of the run alive.
-        for (const word of structuredClone(this.tokensAt(start, index))) visit(this.idOf(word));
-        continue;
+      let hash = SEED;
+      let check = SEED;
+      let allKinds = 0;
+      do {
+        hash = nextHash(hash, code);
+        check = nextCheck(check, code);
+        allKinds |= kind;
+        kind = kinds[(code = codes[++index]!)] ||= kindOf(code);
+      } while (kind !== Kind.Separator);
+
+      let slot = runs.slotOf(hash, check);
+      if (runs.slots[slot + Field.LastText] === textNumber) continue;
+      if (runs.isFree(slot)) {
+        const isOwnWord = allKinds === Kind.Plain && index - start <= MAX_WORD_LENGTH;
+        slot = runs.add(hash, check, isOwnWord ? this.addPlainRun(start, index) : this.addRun(start, index));
       }
-      const run = this.runAt(start, index - start, hash);
-      if (runs[run + Field.LastText] === textNumber) continue;
-      runs[run + Field.LastText] = textNumber;
-      const first = run + Field.Characters + index - start;
-      for (let at = first, end = first + runs[run + Field.WordCount]!; at < end; at++) visit(runs[at]!);
+      runs.slots[slot + Field.LastText] = textNumber;
+      const words = runs.slots[slot + Field.Words]!;
+      if (words >= 0) this.push(words);
+      else for (let at = -words; this.compounds[at]! >= 0; at++) this.push(this.compounds[at]!);
     }
   }
 
-  private forgetRuns(): void {
-    this.slots.fill(0);
-    [this.runsEnd, this.runCount] = [1, 0];
+  private addPlainRun(start: number, end: number): number {
+    return this.addWord(end - start, (at) => this.codes[start + at]!);
   }
 
-  private tokensAt(start: number, end: number): string[] {
-    return tokensOf(this.bytes.toString("utf16le", 2 * start, 2 * end));
+  /** Returns the run's `Field.Words`. */
+  private addRun(start: number, end: number): number {
+    const words = tokensOf(textOf(this.codes, start, end));
+    if (words.length === 1) return this.idOf(words[0]!);
+    const first = this.compoundsEnd;
+    this.compounds = withRoom(this.compounds, first + words.length + 1);
+    for (const word of words) this.compounds[this.compoundsEnd++] = this.idOf(word);
+    this.compounds[this.compoundsEnd++] = -1;
+    return -first;
   }
 
-  private runAt(start: number, length: number, hash: number): number {
-    const { slots, runs, codes } = this;
-    for (let slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS); ; slot = (slot + 1) & (2 ** SLOT_BITS - 1)) {
-      const run = slots[slot]!;
-      if (run === 0) return this.remember(start, length, slot) ?? this.runAt(start, length, hash);
-      if (runs[run + Field.Length] !== length) continue;
-      let same = 0;
-      while (same < length && runs[run + Field.Characters + same] === codes[start + same]) same++;
-      if (same === length) return run;
+  /** A plain word shares the slot of the run that spells it. Any other is kept as if a space came after it. */
+  private idOf(word: string): number {
+    let hash = SEED;
+    let check = SEED;
+    let isPlain = word.length <= MAX_WORD_LENGTH;
+    for (let at = 0; at < word.length; at++) {
+      const code = word.charCodeAt(at);
+      hash = nextHash(hash, code);
+      check = nextCheck(check, code);
+      isPlain &&= (kinds[code] ||= kindOf(code)) === Kind.Plain;
     }
+    if (!isPlain) [hash, check] = [nextHash(hash, SPACE), nextCheck(check, SPACE)];
+    const { runs } = this;
+    let slot = runs.slotOf(hash, check);
+    if (runs.isFree(slot)) {
+      const id = this.addWord(word.length, (at) => word.charCodeAt(at));
+      slot = runs.add(hash, check, id);
+    }
+    return runs.slots[slot + Field.Words]!;
   }
 
-  /** With no room left, it forgets every run instead. */
-  private remember(start: number, length: number, slot: number): number | undefined {
-    const { runs, runsEnd: run } = this;
-    const words = this.tokensAt(start, start + length);
-    if (++this.runCount > MAX_RUNS || run + Field.Characters + length + words.length > RUNS_SIZE) {
-      this.forgetRuns();
-      return undefined;
-    }
-    runs[run + Field.LastText] = 0;
-    runs[run + Field.Length] = length;
-    runs[run + Field.WordCount] = words.length;
-    let end = run + Field.Characters;
-    for (let at = start; at < start + length; at++) runs[end++] = this.codes[at]!;
-    for (const word of words) runs[end++] = this.idOf(word);
-    this.runsEnd = end;
-    return (this.slots[slot] = run);
+  private addWord(length: number, codeAt: (at: number) => number): number {
+    const added = (this.added = withRoom(this.added, this.addedEnd + length + 1));
+    for (let at = 0; at < length; at++) added[this.addedEnd++] = codeAt(at);
+    added[this.addedEnd++] = SPACE;
+    return this.wordCount++;
   }
+}
+
+function textOf(codes: Uint16Array, start: number, end: number): string {
+  return Buffer.from(codes.buffer, 2 * start, 2 * (end - start)).toString("utf16le");
 }

@@ -11,13 +11,15 @@ const MAX_REMOVED_SHARE = 1 / 3;
 
 function merge(index: Database, segments: Segment[], keys: Set<number>): void {
   const writer = new SegmentWriter(index);
+  const ids = new Map<string, number>();
   for (const segment of segments) {
     const numbers = [0];
     for (const [first, count] of spansOf(index, segment))
       for (let row = first; row < first + count; row++) numbers.push(keys.has(keyOf(row)) ? writer.number(row) : 0);
-    visitLists(pagesContaining(index, segment, ""), (word, lists, start, end) => {
-      const add = writer.adderFor(word);
-      for (const message of numbersIn(lists.subarray(start, end))) add(numbers[message] ?? 0);
+    visitLists(pagesContaining(index, segment, ""), "", (word, lists, start, end) => {
+      const id = ids.get(word) ?? writer.addWord(word);
+      ids.set(word, id);
+      for (const message of numbersIn(lists.subarray(start, end))) writer.add(id, numbers[message] ?? 0);
     });
     for (const table of ["pages", "prefixes"]) index.run(`DELETE FROM ${table} WHERE segment = ?`, segment.id);
     index.run("DELETE FROM segments WHERE id = ?", segment.id);

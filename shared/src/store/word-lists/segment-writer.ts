@@ -1,6 +1,7 @@
 import type { Database } from "../../base/sqlite";
-import { Lexicon } from "./lexicon";
+import type { Vocabulary } from "./lexicon";
 import { PageWriter } from "./page-writer";
+import { withRoom } from "./room";
 import type { Span } from "./segments";
 
 /** What is kept for each word while its list grows. */
@@ -16,26 +17,44 @@ const enum Field {
 const MAX_GAP = 16;
 const LONGEST_GAP_BYTES = 5;
 const MAX_HEAP_BYTES = 24 * 2 ** 20;
-const MAX_WORDS = 200_000;
 
 /** Gathers word lists in memory, and writes them as a segment. */
 export class SegmentWriter {
-  private readonly lexicon = new Lexicon();
+  /** By id. */
+  private words: string[] = [];
+  private ids: Vocabulary["ids"] = new Int32Array();
   private spans: Span[] = [];
   private messageCount = 0;
-  private fields = new Int32Array(2 * MAX_WORDS * Field.Count);
+  private fields = new Int32Array(2 ** 18 * Field.Count);
   /** The lists. One that outgrows its room moves to the end, into twice as much. */
   private heap = new Uint8Array(2 * MAX_HEAP_BYTES);
   private heapEnd = 0;
-  private readonly addToLatest = (id: number): void => this.add(id, this.messageCount);
 
   constructor(private readonly index: Database) {}
 
-  addMessage(row: number, text: string, markers: string[]): void {
-    this.number(row);
-    this.lexicon.scan(text, this.addToLatest);
-    for (const marker of markers) this.addToLatest(this.lexicon.idOf(marker));
-    if (this.heapEnd > MAX_HEAP_BYTES || this.lexicon.words.length > MAX_WORDS) this.flush();
+  /** Call it for every vocabulary, in order, before the messages that use it. */
+  learn({ restart, added, ids }: Vocabulary): void {
+    this.ids = ids;
+    if (restart) {
+      this.flush();
+      this.words = [];
+    }
+    if (added) for (const word of added.split(" ")) this.addWord(word);
+  }
+
+  /** Returns its id. */
+  addWord(word: string): number {
+    const count = this.words.push(word);
+    this.fields = withRoom(this.fields, count * Field.Count);
+    return count - 1;
+  }
+
+  /** `place` is in the latest vocabulary. */
+  addMessage(row: number, place: number): void {
+    const { ids } = this;
+    const message = this.number(row);
+    for (let at = place + 1, end = ids[place]!; at < end; at++) this.add(ids[at]!, message);
+    if (this.heapEnd > MAX_HEAP_BYTES) this.flush();
   }
 
   /** Gives the row the next number. */
@@ -51,14 +70,8 @@ export class SegmentWriter {
   }
 
   /** Adds to the word's list. The numbers must go up. */
-  adderFor(word: string): (message: number) => void {
-    const id = this.lexicon.idOf(word);
-    return (message) => this.add(id, message);
-  }
-
-  private add(id: number, message: number): void {
+  add(id: number, message: number): void {
     const word = id * Field.Count;
-    if (word >= this.fields.length) this.fields = enlarged(this.fields, new Int32Array(2 * word));
     const { fields } = this;
     let gap = message - fields[word + Field.LastMessage]!;
     if (gap <= 0) return;
@@ -74,7 +87,7 @@ export class SegmentWriter {
     const { fields, heapEnd } = this;
     const [start, end] = [fields[word + Field.Start]!, fields[word + Field.End]!];
     this.heapEnd += 2 * (end - start + LONGEST_GAP_BYTES);
-    if (this.heapEnd > this.heap.length) this.heap = enlarged(this.heap, new Uint8Array(2 * this.heapEnd));
+    this.heap = withRoom(this.heap, this.heapEnd);
     if (end > start) this.heap.copyWithin(heapEnd, start, end);
     fields[word + Field.Start] = heapEnd;
     fields[word + Field.End] = heapEnd + end - start;
@@ -82,23 +95,16 @@ export class SegmentWriter {
   }
 
   flush(): void {
-    const { index, lexicon, fields } = this;
+    const { index, words, fields } = this;
     if (this.messageCount === 0) return;
     const sql = "INSERT INTO segments (messageCount, bytes, spans) VALUES (?, ?, ?)";
     const segment = index.run(sql, this.messageCount, this.heapEnd, JSON.stringify(this.spans)).lastInsertRowid;
     const pages = new PageWriter(index, segment, this.messageCount, this.heap);
-    for (const text of lexicon.words.filter((_, id) => fields[id * Field.Count + Field.LastMessage]).sort()) {
-      const word = lexicon.idOf(text) * Field.Count;
-      pages.add(text, fields[word + Field.Start]!, fields[word + Field.End]!);
-    }
+    const used = [...words.keys()].filter((id) => fields[id * Field.Count + Field.LastMessage]);
+    for (const id of used.sort((a, b) => (words[a]! < words[b]! ? -1 : 1)))
+      pages.add(words[id]!, fields[id * Field.Count + Field.Start]!, fields[id * Field.Count + Field.End]!);
     pages.end();
-    fields.fill(0, 0, lexicon.words.length * Field.Count);
+    fields.fill(0, 0, words.length * Field.Count);
     [this.spans, this.messageCount, this.heapEnd] = [[], 0, 0];
-    if (lexicon.words.length > MAX_WORDS) lexicon.clear();
   }
-}
-
-function enlarged<Values extends Int32Array | Uint8Array>(values: Values, larger: Values): Values {
-  larger.set(values);
-  return larger;
 }

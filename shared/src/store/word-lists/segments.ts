@@ -14,6 +14,7 @@ import { parseStored } from "../faults";
 import type { Bits } from "./bits";
 
 export const READY_PREFIX_LENGTH = 2;
+const SPACE = 32;
 
 /** Consecutive rows of one session. */
 export type Span = [firstRow: number, count: number];
@@ -64,14 +65,20 @@ export function readyBits(index: Database, { id }: Segment, prefix: string): Bit
   return bytes && new Int32Array(new Uint8Array(bytes).buffer);
 }
 
-/** Visits each word, with where its list lies. */
+/** Visits each word that has this prefix, with where its list lies. */
 export function visitLists(
   pages: Page[],
+  prefix: string,
   visit: (word: string, lists: Uint8Array, start: number, end: number) => void,
 ): void {
-  for (const { words, lists } of pages) {
+  for (const page of pages) {
+    const { lists } = page;
+    const words = ` ${page.words} `;
+    let space = words.indexOf(` ${prefix}`);
     let start = 0;
-    for (const word of words.split(" ")) {
+    for (let at = 0; at < space; at++) if (words.charCodeAt(at) === SPACE) while (lists[start++]);
+    while (space >= 0 && space < words.length - 1 && words.startsWith(prefix, space + 1)) {
+      const word = words.slice(space + 1, (space = words.indexOf(" ", space + 1)));
       const end = lists.indexOf(0, start);
       visit(word, lists, start, end);
       start = end + 1;
