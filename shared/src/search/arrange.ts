@@ -51,7 +51,7 @@ export function arrange(
   nearness: (listing: Listing) => Nearness,
 ): Arranged {
   const { sort = "relevance", groupBy = "day", here } = request;
-  if (ranked) matches.sort((a, b) => byRank(a, b) || b.listing.lastActiveAtMs - a.listing.lastActiveAtMs);
+  if (ranked) matches.sort(byRank);
   if (sort === "relevance" && ranked) return { matches, sectionOf: () => null };
 
   let rest = sort === "relevance" ? matches : sorted(snapshot, matches, sort);

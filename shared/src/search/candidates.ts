@@ -6,7 +6,17 @@ import { allRows, mainRows, subagentRows } from "../store/rows";
 import { MARKERS } from "../store/words";
 import type { Matcher } from "./matching/matcher";
 import { narrows, type Lookup, type Need } from "./matching/needs";
-import { bySession, countBelow, joined, matchingRows, chatRowsIn, selectRows, type Hits, type Rows } from "./postings";
+import {
+  bySession,
+  countBelow,
+  joined,
+  matchingRows,
+  chatRowsAmong,
+  queryOf,
+  selectRows,
+  type Hits,
+  type Rows,
+} from "./postings";
 import type { Scope } from "./query/scope";
 
 export interface Hunt {
@@ -18,6 +28,12 @@ export interface Hunt {
   sessions: Map<number, Listing>;
   /** Ask the index about each session in turn, which is quicker when they are few and the words are common. */
   oneByOne?: boolean;
+}
+
+export function only(sessions: Hunt["sessions"], test: (key: number) => unknown): Hunt["sessions"] {
+  const kept: Hunt["sessions"] = new Map();
+  sessions.forEach((listing, key) => test(key) && kept.set(key, listing));
+  return kept;
 }
 
 const TOOL_KINDS = ["thinking", "tool-input", "tool-output"] as const;
@@ -85,12 +101,11 @@ export function inScope(hunt: Hunt, hits: Hits): Hits {
 
 export function candidates(hunt: Hunt, lookup: Lookup): Hits {
   const { snapshot, table, sessions } = hunt;
-  return inScope(
-    hunt,
+  const rows =
     table === "chat" && (hunt.oneByOne || sessions.size === 1)
-      ? new Map(Array.from(sessions.keys(), (key) => [key, chatRowsIn(snapshot, lookup, allRows(key))]))
-      : bySession(matchingRows(snapshot, table, lookup), sessions),
-  );
+      ? chatRowsAmong(snapshot, queryOf(lookup), [...sessions.keys()])
+      : matchingRows(snapshot, table, lookup);
+  return inScope(hunt, bySession(rows, sessions));
 }
 
 /** For a query that gives the index nothing to go on. */

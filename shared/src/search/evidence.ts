@@ -1,21 +1,28 @@
 /** What the index can say about a query's words, beyond which messages hold them all. */
-import { INDEXED_PREFIX_LENGTH } from "../store/index-file";
-import type { Listing } from "../store/reading/catalog";
-import type { Hunt } from "./candidates";
-import { findHits, type Clock } from "./find-hits";
+import { lookupOf, only, type Hunt } from "./candidates";
+import { findHits, needOf, type Clock } from "./find-hits";
 import type { LabelMatches } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { bySession, chatRows, countOf, matchingRows, type Hits, type Rows } from "./postings";
+import {
+  bySession,
+  chatRows,
+  countOf,
+  hasLongPrefix,
+  LOOKUP_COST,
+  matchingRows,
+  queryOf,
+  type Hits,
+  type Rows,
+} from "./postings";
 import { rarityOf } from "./rank";
 
 /** A word in more messages than this says little, and costs the most to look at closely. */
 const COMMON = 8000;
+const EVERYWHERE = 2 * COMMON;
 /** A pasted stack trace has hundreds of words; past this many, only one message that holds them all is a match. */
 const MAX_WORDS = 12;
-/** Looking one session up costs about as much as reading this many sessions' rows of a common word. */
-const LOOKUP_COST = 50;
 
 export interface WordEvidence {
   rarity: number;
@@ -26,6 +33,14 @@ export interface WordEvidence {
 /** The first letter or two of a word being typed are common, without asking. */
 function isBarelyBegun({ word }: Term): boolean {
   return Boolean(word?.prefix && word.token.length <= 2);
+}
+
+/** Whether so many messages match that a session's hits say nothing about it. A narrow filter makes them telling again. */
+export function isEverywhere(hunt: Hunt): boolean {
+  const { snapshot, matcher, sessions } = hunt;
+  const isWide = 2 * sessions.size > snapshot.catalog.listings.length;
+  const lookup = isWide && matcher.decided && lookupOf(hunt, needOf(hunt));
+  return lookup ? chatRows(snapshot, queryOf(lookup), EVERYWHERE).length === EVERYWHERE : false;
 }
 
 export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits): WordEvidence[] {
@@ -47,7 +62,7 @@ export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits
 export function wellFormedHits(hunt: Hunt, sequence: Term[], together: Hits): { adjacent?: Hits; whole?: Hits } {
   const { snapshot, table } = hunt;
   const words = sequence.flatMap((term) => term.word ?? []);
-  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > 2 * COMMON) return {};
+  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > EVERYWHERE) return {};
   const among = (rows: Rows): Hits => bySession(rows, together);
   const parts = words.flatMap((word) => word.parts);
   const prefix = words.at(-1)?.prefix;
@@ -72,30 +87,31 @@ export async function findSpread(
   const { snapshot, matcher } = hunt;
   const found = new Map<number, Rows[]>();
   if (matcher.terms.length > MAX_WORDS) return found;
-  let sessions: Map<number, Listing> = hunt.sessions;
-  const keep = (test: (key: number) => boolean): void =>
-    void (sessions = new Map([...sessions].filter(([key]) => test(key))));
-
-  for (const [at, term] of [...matcher.terms.entries()].sort(
-    ([a], [b]) => (words[b]?.rarity ?? 0) - (words[a]?.rarity ?? 0),
-  )) {
-    // FTS5 gathers all the words of a long prefix again for each lookup.
-    const quickToLookUp = term.word && (!term.word.prefix || term.word.token.length <= INDEXED_PREFIX_LENGTH);
+  let { sessions } = hunt;
+  const byRarity = [...matcher.terms.entries()].sort(([a], [b]) => (words[b]?.rarity ?? 0) - (words[a]?.rarity ?? 0));
+  const hitsByWord: Hits[] = [];
+  for (const [at, term] of byRarity) {
     const oneByOne =
-      quickToLookUp && !words[at]?.hits && sessions.size * LOOKUP_COST < snapshot.catalog.listings.length;
+      term.word &&
+      !words[at]?.hits &&
+      !hasLongPrefix(expressionOf(term.need("chat"))) &&
+      sessions.size * LOOKUP_COST < snapshot.catalog.listings.length;
     const hits: Hits =
       matcher.terms.length > 1
         ? await findHits({ ...hunt, matcher: new Matcher([term]), sessions, oneByOne }, clock)
         : new Map();
-    keep((key) => hits.has(key) || Boolean(labels?.names[at]?.has(key) || labels?.places[at]?.has(key)));
-    for (const key of sessions.keys()) {
-      const rows = hits.get(key);
-      found.set(key, [...(found.get(key) ?? []), ...(rows ? [rows] : [])]);
-    }
+    hitsByWord.push(hits);
+    const [names, places] = [labels?.names[at], labels?.places[at]];
+    sessions = only(sessions, (key) => hits.has(key) || names?.has(key) || places?.has(key));
   }
   for (const term of matcher.excluded) {
     const hits = await findHits({ ...hunt, matcher: new Matcher([term]), sessions }, clock);
-    keep((key) => !hits.has(key) && !labels?.excluded.has(key));
+    sessions = only(sessions, (key) => !hits.has(key) && !labels?.excluded.has(key));
   }
-  return new Map([...found].filter(([key]) => sessions.has(key)));
+  for (const key of sessions.keys())
+    found.set(
+      key,
+      hitsByWord.flatMap((hits) => hits.get(key) ?? []),
+    );
+  return found;
 }

@@ -127,7 +127,7 @@ const scans = new Memory<{ hits: Hits; steps: AsyncGenerator<void>; hunt: Hunt; 
   (all) => all.length > 6,
 );
 
-function needOf({ matcher, table }: Hunt): Need {
+export function needOf({ matcher, table }: Hunt): Need {
   return withoutIdleFragments({ all: matcher.terms.map((term) => term.need(table)) });
 }
 

@@ -10,6 +10,7 @@ import { Memory } from "./postings";
 import { closeSpellings, mayBeTypo } from "./typos";
 
 interface Labels {
+  key: number;
   /** The title and the tags. */
   name: FoldedText;
   /** The project and the branch. */
@@ -25,6 +26,7 @@ export interface LabelMatches {
 }
 
 const labelsByListing = new WeakMap<Listing, Labels>();
+const allLabels = new Memory<Labels[]>(() => false);
 const vocabularies = new Memory<string[]>(() => false);
 
 /** Many sessions share a project and a branch. */
@@ -42,9 +44,13 @@ function labelsOf(listing: Listing): Labels {
   let labels = labelsByListing.get(listing);
   if (!labels) {
     const name = listing.tags?.length ? [listing.title, ...listing.tags].join("\n") : listing.title;
-    labelsByListing.set(listing, (labels = { name: new FoldedText(name), place: placeOf(listing) }));
+    labelsByListing.set(listing, (labels = { key: listing.key, name: new FoldedText(name), place: placeOf(listing) }));
   }
   return labels;
+}
+
+function labelsIn(snapshot: Snapshot): Labels[] {
+  return allLabels.get(snapshot, "", () => snapshot.catalog.listings.map(labelsOf));
 }
 
 function holds(term: Term, text: FoldedText): boolean {
@@ -57,7 +63,12 @@ export function inflectionsOf({ word, decided }: Term): Term[] {
   return decided && word && /\w\w[^aeiou]y$/.test(word.token) ? [wordTerm(`${word.token.slice(0, -1)}ie`, true)] : [];
 }
 
-export async function matchLabels(matcher: Matcher, listings: Listing[], clock: Clock): Promise<LabelMatches> {
+export async function matchLabels(
+  snapshot: Snapshot,
+  matcher: Matcher,
+  sessions: Map<number, Listing>,
+  clock: Clock,
+): Promise<LabelMatches> {
   const { terms } = matcher;
   const matches: LabelMatches = {
     names: terms.map(() => new Set()),
@@ -66,20 +77,20 @@ export async function matchLabels(matcher: Matcher, listings: Listing[], clock: 
   };
   const inflections = terms.map((term) => inflectionsOf(term)[0]);
   const termsByPlace = new Map<FoldedText, boolean[]>();
-  const visitor = (listing: Listing): void => {
-    const { name, place } = labelsOf(listing);
+  const visitor = ({ key, name, place }: Labels): void => {
     let inPlace = termsByPlace.get(place);
     if (!inPlace) termsByPlace.set(place, (inPlace = terms.map((term) => !term.unbounded && holds(term, place))));
     for (let at = 0; at < terms.length; at++) {
-      if (holds(terms[at]!, name) || (inflections[at] && holds(inflections[at]!, name)))
-        matches.names[at]?.add(listing.key);
-      if (inPlace[at]) matches.places[at]?.add(listing.key);
+      if (holds(terms[at]!, name) || (inflections[at] && holds(inflections[at]!, name))) matches.names[at]?.add(key);
+      if (inPlace[at]) matches.places[at]?.add(key);
     }
-    if (matcher.excluded.length && matcher.excludes(name, "chat")) matches.excluded.add(listing.key);
+    if (matcher.excluded.length && matcher.excludes(name, "chat")) matches.excluded.add(key);
   };
   // Titles get only part of the time, so that a slow pattern still reaches the messages.
   const share = { ...clock, deadlineMs: Math.min(clock.deadlineMs, Date.now() + 1000) };
-  await advance(matcher.visit(listings, visitor), share);
+  const all = labelsIn(snapshot);
+  const wanted = sessions.size === all.length ? all : all.filter(({ key }) => sessions.has(key));
+  await advance(matcher.visit(wanted, visitor), share);
   clock.partial ||= share.partial || matcher.gaveUp > 0;
   return matches;
 }
@@ -87,9 +98,7 @@ export async function matchLabels(matcher: Matcher, listings: Listing[], clock: 
 /** The words of all labels, the most recently used first. */
 export function labelVocabulary(snapshot: Snapshot): string[] {
   return vocabularies.get(snapshot, "", () => {
-    const texts = snapshot.catalog.listings
-      .map(labelsOf)
-      .map(({ name, place }) => `${name.original} ${place.original}`);
+    const texts = labelsIn(snapshot).map(({ name, place }) => `${name.original} ${place.original}`);
     return [...new Set(tokensOf(texts.join(" ")))];
   });
 }
@@ -98,15 +107,13 @@ export function labelVocabulary(snapshot: Snapshot): string[] {
 export function matchWithTypos(
   snapshot: Snapshot,
   term: Term,
-  listings: Listing[],
+  sessions: Map<number, Listing>,
 ): { keys: Set<number>; terms: Term[] } {
   const spellings =
     term.word && mayBeTypo(term.word.token) ? closeSpellings(term.word.token, labelVocabulary(snapshot)) : [];
   const terms = spellings.map((word) => wordTerm(word, false));
   const isClose = ({ name, place }: Labels): boolean =>
     terms.some((other) => holds(other, name) || holds(other, place));
-  return {
-    terms,
-    keys: new Set(terms.length ? listings.filter((listing) => isClose(labelsOf(listing))).map(({ key }) => key) : []),
-  };
+  const close = terms.length ? labelsIn(snapshot).filter((labels) => isClose(labels) && sessions.has(labels.key)) : [];
+  return { terms, keys: new Set(close.map(({ key }) => key)) };
 }

@@ -1,9 +1,9 @@
 import type { Listing } from "../store/reading/catalog";
 import type { Snapshot } from "../store/reading/snapshot";
 import { MARKERS } from "../store/words";
-import type { Hunt } from "./candidates";
+import { only, type Hunt } from "./candidates";
 import { directMatches } from "./direct";
-import { findSpread, weighWords, wellFormedHits, type WordEvidence } from "./evidence";
+import { findSpread, isEverywhere, weighWords, wellFormedHits, type WordEvidence } from "./evidence";
 import { findHits, type Clock } from "./find-hits";
 import { matchLabels, matchWithTypos, type LabelMatches } from "./labels";
 import type { Term } from "./matching/terms";
@@ -12,6 +12,14 @@ import type { ParsedQuery } from "./query/parse";
 import { picksMessages } from "./query/scope";
 import { densityOf, scoreOf, Tier, type Match } from "./rank";
 import type { Nearness } from "./vicinity";
+
+const byKey = (listings: Listing[]): Hunt["sessions"] => new Map(listings.map((listing) => [listing.key, listing]));
+const titleTier = ({ scripted }: Listing): Tier => (scripted ? Tier.Message : Tier.Title);
+
+interface Form {
+  adjacent?: boolean;
+  whole?: boolean;
+}
 
 /** Gathers the matching sessions a tier at a time, so that a keystroke can stop once its page is full. */
 export class SessionMatcher {
@@ -22,6 +30,9 @@ export class SessionMatcher {
   private readonly nowMs = Date.now();
   private labels?: LabelMatches;
   private words: WordEvidence[] = [];
+  private direct: Listing[] = [];
+  /** Hits do not count towards a score. */
+  everywhere = false;
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -30,10 +41,7 @@ export class SessionMatcher {
     private readonly nearness: (listing: Listing) => Nearness,
     private readonly clock: Clock,
   ) {
-    const sessions =
-      listings.length === snapshot.catalog.listings.length
-        ? snapshot.catalog.byKey
-        : new Map(listings.map((listing) => [listing.key, listing]));
+    const sessions = listings.length === snapshot.catalog.listings.length ? snapshot.catalog.byKey : byKey(listings);
     this.hunt = { snapshot, table: "chat", matcher: query.matcher, scope: query.scope, sessions };
   }
 
@@ -41,39 +49,54 @@ export class SessionMatcher {
     return [...this.matches.values()];
   }
 
-  async addTitlesAndMessages(): Promise<void> {
+  /** Call it first. */
+  async prepare(): Promise<void> {
     const { snapshot, query, hunt, clock } = this;
-    for (const listing of directMatches(snapshot, query.text, this.listings)) this.add(listing, Tier.Direct);
-    if (!picksMessages(query.scope)) this.labels = await matchLabels(query.matcher, this.listings, clock);
+    this.direct = directMatches(snapshot, query.text, this.listings);
+    if (!picksMessages(query.scope)) this.labels = await matchLabels(snapshot, query.matcher, hunt.sessions, clock);
     // A title that is only the first prompt has that prompt's time.
     for (const { key, titleRow, startedAtMs } of query.scope.sinceMs > 0 ? this.listings : []) {
       if (titleRow !== undefined && startedAtMs < query.scope.sinceMs)
         this.labels?.names.forEach((keys) => keys.delete(key));
     }
-    const together = await findHits(hunt, clock);
-    this.words = weighWords(hunt, together);
+    this.everywhere = isEverywhere(hunt);
+    if (this.everywhere) this.words = query.matcher.terms.map(() => ({ rarity: 1 }));
+  }
+
+  /** For a query that is everywhere: how each session would rank, if it turned out to match. */
+  bestCases(): Match[] {
+    return this.listings.map((listing) => ({
+      listing,
+      tier: this.direct.includes(listing) ? Tier.Direct : this.isNamed(listing.key) ? titleTier(listing) : Tier.Message,
+      score: this.scoreOf(listing, Tier.Message),
+    }));
+  }
+
+  /** Of all sessions, or of some. Any that were found before are dropped. */
+  async addTitlesAndMessages(some?: Listing[]): Promise<void> {
+    const hunt = some
+      ? { ...this.hunt, sessions: byKey(some.filter(({ key }) => this.hunt.sessions.has(key))), oneByOne: true }
+      : this.hunt;
+    this.matches.clear();
+    for (const listing of this.direct) this.add(listing, Tier.Direct);
+    const together = await findHits(hunt, this.clock);
+    if (!this.everywhere) this.words = weighWords(hunt, together);
     const echoes = this.addHits(hunt, together, Tier.Message);
 
-    for (const key of new Set(this.labels?.names.flatMap((keys) => [...keys]))) {
-      const listing = hunt.sessions.get(key);
-      if (!listing || !this.labelsHold(key)) continue;
+    for (const listing of hunt.sessions.values()) {
+      const { key } = listing;
+      if (!this.isNamed(key)) continue;
       const isEcho = listing.titleRow !== undefined && includesRow(echoes.get(key), listing.titleRow);
-      if (!isEcho) this.add(listing, listing.scripted ? Tier.Message : Tier.Title);
+      if (!isEcho) this.add(listing, titleTier(listing));
     }
   }
 
   async addSpreadAndTypos(): Promise<void> {
-    const { snapshot, query, labels, matches } = this;
-    const rest = this.listings.filter(({ key }) => !matches.has(key));
-    const sessions = new Map(rest.map((listing) => [listing.key, listing]));
-    const names = query.matcher.terms.length > 1 ? labels?.names : [];
-    for (const [key, hits] of await findSpread(
-      { ...this.hunt, sessions },
-      this.words,
-      labels && { ...labels, names: names ?? [] },
-      this.clock,
-    )) {
-      const match = this.add(sessions.get(key)!, hits.length ? Tier.Spread : Tier.Place);
+    const { snapshot, query, hunt, labels, matches } = this;
+    const spreadLabels = labels && { ...labels, names: query.matcher.terms.length > 1 ? labels.names : [] };
+    const sessions = only(hunt.sessions, (key) => !matches.has(key));
+    for (const [key, hits] of await findSpread({ ...hunt, sessions }, this.words, spreadLabels, this.clock)) {
+      const match = this.add(hunt.sessions.get(key)!, hits.length ? Tier.Spread : Tier.Place);
       if (!hits[0]) continue;
       const score = match.score * densityOf(match.listing, hits[0].length);
       Object.assign(match, { score, best: () => hits[0], hits: union(hits) });
@@ -83,11 +106,11 @@ export class SessionMatcher {
     const close = query.matcher.terms.map((term, at) =>
       labels.names[at]?.size || labels.places[at]?.size || this.isUsualWord(at)
         ? undefined
-        : matchWithTypos(snapshot, term, rest),
+        : matchWithTypos(snapshot, term, sessions),
     );
     if (!close.some((typos) => typos?.keys.size)) return;
     this.typoTerms.push(...close.flatMap((typos) => typos?.terms ?? []));
-    for (const listing of rest)
+    for (const listing of sessions.values())
       if (
         this.labelsHold(
           listing.key,
@@ -109,6 +132,11 @@ export class SessionMatcher {
     return !hits || hits.size > (length > 5 ? 2 : 0);
   }
 
+  /** Its title or tags hold a word, and its labels hold them all. */
+  private isNamed(key: number): boolean {
+    return Boolean(this.labels?.names.some((keys) => keys.has(key))) && this.labelsHold(key);
+  }
+
   private labelsHold(key: number, typos: (Set<number> | undefined)[] = []): boolean {
     const { names = [], places = [], excluded } = this.labels ?? {};
     return (
@@ -119,7 +147,7 @@ export class SessionMatcher {
   /** Returns the table's echoes. */
   private addHits(hunt: Hunt, hits: Hits, tier: Tier): Hits {
     const echoes = bySession(matchingRows(this.snapshot, hunt.table, { need: { token: MARKERS.echo } }), hits);
-    const ranksAny = tier === Tier.Message || [...hits.keys()].some((key) => !this.matches.has(key));
+    const ranksAny = tier === Tier.Message ? !this.everywhere : [...hits.keys()].some((key) => !this.matches.has(key));
     const { adjacent, whole } = ranksAny ? wellFormedHits(hunt, this.query.sequence, hits) : {};
     for (const [key, rows] of hits) {
       const echo = echoes.get(key);
@@ -136,26 +164,26 @@ export class SessionMatcher {
     return echoes;
   }
 
-  private add(listing: Listing, tier: Tier, form: { adjacent?: boolean; whole?: boolean } = {}, hitCount = 0): Match {
+  private add(listing: Listing, tier: Tier, form?: Form, hitCount = 0): Match {
     const { key } = listing;
     const known = this.matches.get(key);
     // Tool text is all that tells apart the sessions of a place.
     if (known?.tier === Tier.Place && tier === Tier.Tools) known.score *= 2 + Math.log(hitCount);
     if (known && known.tier <= tier) return known;
-    const words = this.words.map(({ rarity, hits }, at) => ({
-      rarity,
-      messages: tier === Tier.Tools ? hitCount : (hits?.get(key)?.length ?? hitCount),
-      inTitle: this.labels?.names[at]?.has(key) ?? false,
-    }));
-    const signals = {
-      words,
-      adjacent: Boolean(form.adjacent),
-      whole: Boolean(form.whole),
-      nearness: this.nearness(listing),
-    };
-    const score = Math.max(scoreOf(listing, signals, this.nowMs), tier === Tier.Title ? (known?.score ?? 0) : 0);
+    const score = Math.max(this.scoreOf(listing, tier, form, hitCount), tier === Tier.Title ? (known?.score ?? 0) : 0);
     const match = { listing, tier, score, hits: known?.hits, best: known?.best };
     this.matches.set(key, match);
     return match;
+  }
+
+  private scoreOf(listing: Listing, tier: Tier, form?: Form, hitCount = 0): number {
+    const { key } = listing;
+    const words = this.words.map(({ rarity, hits }, at) => ({
+      rarity,
+      messages: tier === Tier.Tools ? hitCount : this.everywhere ? 0 : (hits?.get(key)?.length ?? hitCount),
+      inTitle: this.labels?.names[at]?.has(key) ?? false,
+    }));
+    const [adjacent, whole] = [Boolean(form?.adjacent), Boolean(form?.whole)];
+    return scoreOf(listing, { words, adjacent, whole, nearness: this.nearness(listing) }, this.nowMs);
   }
 }

@@ -1,6 +1,6 @@
-import type { TextTable } from "../store/index-file";
+import { INDEXED_PREFIX_LENGTH, type TextTable } from "../store/index-file";
 import type { Snapshot } from "../store/reading/snapshot";
-import { firstRow, keyOf, type RowRange } from "../store/rows";
+import { allRows, firstRow, keyOf, type RowRange } from "../store/rows";
 import { expressionOf, type Lookup } from "./matching/needs";
 import { toolRows } from "./tool-rows";
 
@@ -9,6 +9,8 @@ export type Rows = Float64Array;
 /** By session key. */
 export type Hits = Map<number, Rows>;
 
+/** Looking one session up costs about as much as reading this many sessions' rows of a common word. */
+export const LOOKUP_COST = 20;
 const MAX_CACHED_ROWS = 2_000_000;
 const MAX_CACHED_QUERIES = 200;
 
@@ -35,9 +37,16 @@ export class Memory<Value> {
 }
 
 /** Each keystroke asks again for the words before it. */
-const recent = new Memory<Rows>(
-  (all) => all.length > MAX_CACHED_QUERIES || all.reduce((sum, rows) => sum + rows.length, 0) > MAX_CACHED_ROWS,
+const recent = new Memory<{ rows: Rows; complete: boolean }>(
+  (all) => all.length > MAX_CACHED_QUERIES || all.reduce((sum, { rows }) => sum + rows.length, 0) > MAX_CACHED_ROWS,
 );
+
+const LONG_PREFIX = new RegExp(`[^" ]{${INDEXED_PREFIX_LENGTH + 1}}"\\*`, "u");
+
+/** FTS5 gathers all the messages of a long prefix, however few of them are asked for. */
+export function hasLongPrefix(query: string): boolean {
+  return LONG_PREFIX.test(query);
+}
 
 /** Row ids joined by commas, as bytes: many times faster to get out of SQLite than rows, and off the heap. */
 export function joined(column: string): string {
@@ -61,27 +70,41 @@ export function selectRows({ index }: Snapshot, sql: string, ...values: (string 
   return rows.subarray(0, count);
 }
 
-function queryOf({ need, unless }: Lookup): string {
+export function queryOf({ need, unless }: Lookup): string {
   return unless ? `${expressionOf(need)} NOT ${expressionOf(unless)}` : expressionOf(need);
 }
 
 /** The prompts and answers that match an FTS5 query. */
-export function chatRows(snapshot: Snapshot, query: string, limit?: number): Rows {
-  const source = limit ? `(SELECT rowid FROM chat(?) LIMIT ${limit})` : "chat(?)";
-  return recent.get(snapshot, `chat ${limit} ${query}`, () =>
-    selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${source}`, query),
-  );
+export function chatRows(snapshot: Snapshot, query: string, limit = Infinity): Rows {
+  const known = recent.get(snapshot, `chat ${query}`, () => ({ rows: new Float64Array(), complete: false }));
+  if (!known.complete && known.rows.length < limit) {
+    const isCut = limit < Infinity && !hasLongPrefix(query);
+    const source = isCut ? `(SELECT rowid FROM chat(?) LIMIT ${limit})` : "chat(?)";
+    known.rows = selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${source}`, query);
+    known.complete = !isCut || known.rows.length < limit;
+  }
+  return known.rows.subarray(0, limit);
 }
 
-export function chatRowsIn(snapshot: Snapshot, lookup: Lookup, range: RowRange): Rows {
-  // FTS5 ignores bounds that are not integers, and the drivers bind every number as a float.
-  const sql = `SELECT ${joined("rowid")} FROM chat(?) WHERE rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)`;
-  return selectRows(snapshot, sql, queryOf(lookup), ...range);
+/** `chatRows` for a few sessions. It may have some of the sessions between them too. */
+export function chatRowsAmong(snapshot: Snapshot, query: string, keys: number[]): Rows {
+  const ranges: RowRange[] = [];
+  const maxGap = hasLongPrefix(query) ? Infinity : LOOKUP_COST;
+  for (const key of keys.sort((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last && key - keyOf(last[1]) <= maxGap) last[1] = allRows(key)[1];
+    else ranges.push(allRows(key));
+  }
+  // FTS5 ignores bounds that are not integers.
+  const sql = `SELECT ${joined("chat.rowid")} FROM json_each(?) CROSS JOIN chat(?)
+    WHERE chat.rowid BETWEEN value ->> 0 AND value ->> 1`;
+  return selectRows(snapshot, sql, JSON.stringify(ranges), query);
 }
 
 export function matchingRows(snapshot: Snapshot, table: TextTable, lookup: Lookup): Rows {
   if (table === "chat") return chatRows(snapshot, queryOf(lookup));
-  return recent.get(snapshot, JSON.stringify(lookup), () => merged([...toolRows(snapshot, lookup)]));
+  const find = (): Rows => merged([...toolRows(snapshot, lookup)]);
+  return recent.get(snapshot, JSON.stringify(lookup), () => ({ rows: find(), complete: true })).rows;
 }
 
 /** How many rows are below this one. */

@@ -20,6 +20,7 @@
  *
  * A long session holds any few words by chance, so in the Spread tier the score is multiplied by the square root of the
  * share of its messages that hold the rarest word. In the Place tier, hits in tool text multiply it by 2 + ln(hits).
+ * When 16,000 prompts and answers match, their number and form say nothing, and count as one plain hit.
  * A scripted run never leads on its title, and scores a tenth.
  */
 import { DAY_MS } from "../base/period";
@@ -78,5 +79,10 @@ export function scoreOf(listing: Listing, { words, adjacent, whole, nearness }: 
 }
 
 export function byRank(a: Match, b: Match): number {
-  return a.tier - b.tier || b.score - a.score;
+  return (
+    a.tier - b.tier ||
+    b.score - a.score ||
+    b.listing.lastActiveAtMs - a.listing.lastActiveAtMs ||
+    a.listing.key - b.listing.key
+  );
 }

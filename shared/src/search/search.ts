@@ -7,6 +7,7 @@ import { arrange } from "./arrange";
 import { findHits, type Clock } from "./find-hits";
 import { withoutRepeatingForks } from "./forks";
 import { labelVocabulary, matchLabels } from "./labels";
+import { leadingMatches } from "./leaders";
 import { SessionMatcher } from "./match-sessions";
 import { Matcher } from "./matching/matcher";
 import type { Term } from "./matching/terms";
@@ -50,7 +51,7 @@ async function listSessions(
 ): Promise<Gathered> {
   let rest = listings;
   if (matcher.terms.length + matcher.excluded.length > 0) {
-    const { names, excluded } = await matchLabels(matcher, rest, clock);
+    const { names, excluded } = await matchLabels(snapshot, matcher, snapshot.catalog.byKey, clock);
     rest = rest.filter(({ key }) => !excluded.has(key) && names.every((keys) => keys.has(key)));
   }
   for (const term of matcher.excluded) {
@@ -98,6 +99,9 @@ export async function search(
     const mayStop = request.quick && limit > 0 && sort === "relevance";
     const isFull = (): boolean =>
       Boolean(mayStop) && shownOf(matcher.found().filter(({ tier }) => tier <= Tier.Spread)).length >= offset + limit;
+    await matcher.prepare();
+    const leading = mayStop && (await leadingMatches(snapshot, matcher, offset + limit, isShown));
+    if (leading) return { matches: leading, ranked: true, counted: false, typoTerms: [] };
     await matcher.addTitlesAndMessages();
     let counted = !isFull();
     if (counted) await matcher.addSpreadAndTypos();

@@ -67,5 +67,5 @@ export function expressionOf(need: Need): string {
   if ("token" in need) return `"${need.token}"${need.prefix ? "*" : ""}`;
   if ("fragment" in need) throw new Error("FTS5 cannot look inside words");
   const parts = [...new Set(("all" in need ? need.all.filter(narrows) : need.any).map(expressionOf))];
-  return `(${parts.join("all" in need ? " AND " : " OR ")})`;
+  return parts.length === 1 ? parts[0]! : `(${parts.join("all" in need ? " AND " : " OR ")})`;
 }

@@ -1,0 +1,42 @@
+import { claudeSession } from "../../support/claude";
+import { history } from "./searching";
+
+const SESSIONS = 200;
+const hoursAgo = (hours) => Date.now() - hours * 3_600_000;
+
+let h;
+beforeAll(async () => {
+  h = await history((home) => {
+    const sessions = {};
+    for (let at = 0; at < SESSIONS; at++) {
+      const session = (sessions[`s${at}`] = claudeSession(home, { at: hoursAgo(2 * at + 5) }).prompt("Hi"));
+      if (at % 40 === 9) session.title(`Thermal audit ${at}`);
+      // Every fifth session lacks the words, and the oldest have the most.
+      for (let count = at % 5 ? 20 + at : 0; count > 0; count--) session.answer("the thermal answer");
+    }
+    // Its last prompt makes it the newest session, and its parent is among the oldest.
+    const fork = sessions.s198.fork({ at: hoursAgo(1) }).prompt("More");
+    return { ...sessions, fork };
+  });
+  await h.mark("s1", { archived: true });
+  await h.mark("s12", { pinned: true });
+}, 120_000);
+
+test("a word that is everywhere ranks by title, pin and time, and not by its hits", async () => {
+  expect(await h.ranked("the", { limit: 9 })).toEqual(["s9", "s49", "s89", "s129", "s169", "s12", "s2", "s3", "s4"]);
+  expect(await h.ranked("", { limit: 2 })).toEqual(["s12", "fork"]);
+});
+
+test.each(["th", "the ", "the a", "thermal", "answer ther"])(
+  "a keystroke on %j looks at few sessions, and gives the rows of the whole search",
+  async (query) => {
+    for (const offset of [0, 6]) {
+      const [quick, whole] = [
+        await h.search(query, { limit: 6, offset, quick: true }),
+        await h.search(query, { limit: 6, offset }),
+      ];
+      expect(quick.sessions).toEqual(whole.sessions);
+      expect([quick.counted, quick.total < SESSIONS / 4, whole.total]).toEqual([false, true, 159]);
+    }
+  },
+);
