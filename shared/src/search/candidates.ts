@@ -26,8 +26,6 @@ export interface Hunt {
   scope: Scope;
   /** Most recently active first. */
   sessions: Map<number, Listing>;
-  /** Ask the index about each session in turn, which is quicker when they are few and the words are common. */
-  oneByOne?: boolean;
 }
 
 export function only(sessions: Hunt["sessions"], test: (key: number) => unknown): Hunt["sessions"] {
@@ -102,9 +100,7 @@ export function inScope(hunt: Hunt, hits: Hits): Hits {
 export function candidates(hunt: Hunt, lookup: Lookup): Hits {
   const { snapshot, table, sessions } = hunt;
   const rows =
-    table === "chat" && (hunt.oneByOne || sessions.size === 1)
-      ? chatRowsAmong(snapshot, queryOf(lookup), [...sessions.keys()])
-      : matchingRows(snapshot, table, lookup);
+    table === "chat" ? chatRowsAmong(snapshot, queryOf(lookup), sessions) : matchingRows(snapshot, table, lookup);
   return inScope(hunt, bySession(rows, sessions));
 }
 

@@ -5,17 +5,7 @@ import type { LabelMatches } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import {
-  bySession,
-  chatRows,
-  countOf,
-  hasLongPrefix,
-  LOOKUP_COST,
-  matchingRows,
-  queryOf,
-  type Hits,
-  type Rows,
-} from "./postings";
+import { bySession, chatRows, countOf, matchingRows, queryOf, type Hits, type Rows } from "./postings";
 import { rarityOf } from "./rank";
 
 /** A word in more messages than this says little, and costs the most to look at closely. */
@@ -84,22 +74,15 @@ export async function findSpread(
   labels: LabelMatches | undefined,
   clock: Clock,
 ): Promise<Map<number, Rows[]>> {
-  const { snapshot, matcher } = hunt;
+  const { matcher } = hunt;
   const found = new Map<number, Rows[]>();
   if (matcher.terms.length > MAX_WORDS) return found;
   let { sessions } = hunt;
   const byRarity = [...matcher.terms.entries()].sort(([a], [b]) => (words[b]?.rarity ?? 0) - (words[a]?.rarity ?? 0));
   const hitsByWord: Hits[] = [];
   for (const [at, term] of byRarity) {
-    const oneByOne =
-      term.word &&
-      !words[at]?.hits &&
-      !hasLongPrefix(expressionOf(term.need("chat"))) &&
-      sessions.size * LOOKUP_COST < snapshot.catalog.listings.length;
     const hits: Hits =
-      matcher.terms.length > 1
-        ? await findHits({ ...hunt, matcher: new Matcher([term]), sessions, oneByOne }, clock)
-        : new Map();
+      matcher.terms.length > 1 ? await findHits({ ...hunt, matcher: new Matcher([term]), sessions }, clock) : new Map();
     hitsByWord.push(hits);
     const [names, places] = [labels?.names[at], labels?.places[at]];
     sessions = only(sessions, (key) => hits.has(key) || names?.has(key) || places?.has(key));

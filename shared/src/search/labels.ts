@@ -1,61 +1,50 @@
 /** A session's title, tags, project and branch, as things to match. */
-import type { Listing } from "../store/reading/catalog";
-import { projectOf, type Snapshot } from "../store/reading/snapshot";
-import { tokensOf } from "../store/words";
+import type { Snapshot } from "../store/reading/snapshot";
+import type { Hunt } from "./candidates";
 import { advance, type Clock } from "./find-hits";
-import { FoldedText } from "./matching/folded-text";
+import { labelsIn, type Label } from "./label-index";
 import type { Matcher } from "./matching/matcher";
 import { wordTerm, type Term } from "./matching/terms";
 import { Memory } from "./postings";
 import { closeSpellings, mayBeTypo } from "./typos";
 
-interface Labels {
-  key: number;
-  /** The title and the tags. */
-  name: FoldedText;
-  /** The project and the branch. */
-  place: FoldedText;
-}
-
 /** For each term, the keys of the sessions whose labels hold it. */
 export interface LabelMatches {
+  /** The title and the tags. */
   names: Set<number>[];
+  /** The project and the branch. */
   places: Set<number>[];
   /** Sessions whose name holds an excluded word. */
   excluded: Set<number>;
 }
 
-const labelsByListing = new WeakMap<Listing, Labels>();
-const allLabels = new Memory<Labels[]>(() => false);
-const vocabularies = new Memory<string[]>(() => false);
+type Sessions = Hunt["sessions"];
 
-/** Many sessions share a project and a branch. */
-const places = new Map<string, FoldedText>();
+/** Each keystroke asks again for the words before it. */
+const recent = new Memory<Label[]>((all) => all.length > 50);
 
-function placeOf(listing: Listing): FoldedText {
-  const key = `${listing.projectPath}\n${listing.branch}`;
-  const place =
-    places.get(key) ?? new FoldedText(`${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`);
-  places.set(key, place);
-  return place;
+function holds(term: Term, { text }: Label): boolean {
+  return term.find(text, "chat", 1).length > 0;
 }
 
-function labelsOf(listing: Listing): Labels {
-  let labels = labelsByListing.get(listing);
-  if (!labels) {
-    const name = listing.tags?.length ? [listing.title, ...listing.tags].join("\n") : listing.title;
-    labelsByListing.set(listing, (labels = { key: listing.key, name: new FoldedText(name), place: placeOf(listing) }));
-  }
-  return labels;
+function namesHolding(snapshot: Snapshot, term: Term): Label[] {
+  return recent.get(snapshot, term.key, () =>
+    labelsIn(snapshot)
+      .namesContaining(term.word?.parts[0] ?? "")
+      .filter((name) => holds(term, name)),
+  );
 }
 
-function labelsIn(snapshot: Snapshot): Labels[] {
-  return allLabels.get(snapshot, "", () => snapshot.catalog.listings.map(labelsOf));
+function placesHolding(snapshot: Snapshot, term: Term): Label[] {
+  const part = term.word?.parts[0] ?? "";
+  return labelsIn(snapshot).places.filter((place) => place.text.folded.includes(part) && holds(term, place));
 }
 
-function holds(term: Term, text: FoldedText): boolean {
-  // Most labels lack the word, and this finds that out soonest.
-  return (!term.word || text.folded.includes(term.word.parts[0] ?? "")) && term.find(text, "chat", 1).length > 0;
+function keysOf(lists: Label[][], sessions: Sessions): Set<number> {
+  const found = new Set<number>();
+  for (const labels of lists)
+    for (const { keys } of labels) for (const key of keys) if (sessions.has(key)) found.add(key);
+  return found;
 }
 
 /** A prefix finds most plurals and past tenses, but "retry" does not start "retries". */
@@ -63,57 +52,51 @@ export function inflectionsOf({ word, decided }: Term): Term[] {
   return decided && word && /\w\w[^aeiou]y$/.test(word.token) ? [wordTerm(`${word.token.slice(0, -1)}ie`, true)] : [];
 }
 
+/** Titles get only part of the time, so that a slow pattern still reaches the messages. */
+async function namesInTime(names: Label[], matcher: Matcher, term: Term, clock: Clock): Promise<Label[]> {
+  const found: Label[] = [];
+  const share = { ...clock, deadlineMs: Math.min(clock.deadlineMs, Date.now() + 1000) };
+  await advance(
+    matcher.visit(names, (name) => holds(term, name) && found.push(name)),
+    share,
+  );
+  clock.partial ||= share.partial || matcher.gaveUp > 0;
+  return found;
+}
+
 export async function matchLabels(
   snapshot: Snapshot,
   matcher: Matcher,
-  sessions: Map<number, Listing>,
+  sessions: Sessions,
   clock: Clock,
 ): Promise<LabelMatches> {
-  const { terms } = matcher;
-  const matches: LabelMatches = {
-    names: terms.map(() => new Set()),
-    places: terms.map(() => new Set()),
-    excluded: new Set(),
-  };
-  const inflections = terms.map((term) => inflectionsOf(term)[0]);
-  const termsByPlace = new Map<FoldedText, boolean[]>();
-  const visitor = ({ key, name, place }: Labels): void => {
-    let inPlace = termsByPlace.get(place);
-    if (!inPlace) termsByPlace.set(place, (inPlace = terms.map((term) => !term.unbounded && holds(term, place))));
-    for (let at = 0; at < terms.length; at++) {
-      if (holds(terms[at]!, name) || (inflections[at] && holds(inflections[at]!, name))) matches.names[at]?.add(key);
-      if (inPlace[at]) matches.places[at]?.add(key);
-    }
-    if (matcher.excluded.length && matcher.excludes(name, "chat")) matches.excluded.add(key);
-  };
-  // Titles get only part of the time, so that a slow pattern still reaches the messages.
-  const share = { ...clock, deadlineMs: Math.min(clock.deadlineMs, Date.now() + 1000) };
-  const all = labelsIn(snapshot);
-  const wanted = sessions.size === all.length ? all : all.filter(({ key }) => sessions.has(key));
-  await advance(matcher.visit(wanted, visitor), share);
-  clock.partial ||= share.partial || matcher.gaveUp > 0;
+  const named = (terms: Term[]): Set<number> =>
+    keysOf(
+      terms.map((term) => namesHolding(snapshot, term)),
+      sessions,
+    );
+  const matches: LabelMatches = { names: [], places: [], excluded: named(matcher.excluded) };
+  for (const term of matcher.terms) {
+    if (term.unbounded) {
+      const names = labelsIn(snapshot)
+        .namesContaining("")
+        .filter(({ keys }) => sessions.has(keys[0]!));
+      matches.names.push(keysOf([await namesInTime(names, matcher, term, clock)], sessions));
+    } else matches.names.push(named([term, ...inflectionsOf(term)]));
+    matches.places.push(keysOf(term.unbounded ? [] : [placesHolding(snapshot, term)], sessions));
+  }
   return matches;
-}
-
-/** The words of all labels, the most recently used first. */
-export function labelVocabulary(snapshot: Snapshot): string[] {
-  return vocabularies.get(snapshot, "", () => {
-    const texts = labelsIn(snapshot).map(({ name, place }) => `${name.original} ${place.original}`);
-    return [...new Set(tokensOf(texts.join(" ")))];
-  });
 }
 
 /** The sessions whose labels hold a word that this one may be a typo of, and those words. */
 export function matchWithTypos(
   snapshot: Snapshot,
   term: Term,
-  sessions: Map<number, Listing>,
+  sessions: Sessions,
 ): { keys: Set<number>; terms: Term[] } {
   const spellings =
-    term.word && mayBeTypo(term.word.token) ? closeSpellings(term.word.token, labelVocabulary(snapshot)) : [];
+    term.word && mayBeTypo(term.word.token) ? closeSpellings(term.word.token, labelsIn(snapshot).vocabulary()) : [];
   const terms = spellings.map((word) => wordTerm(word, false));
-  const isClose = ({ name, place }: Labels): boolean =>
-    terms.some((other) => holds(other, name) || holds(other, place));
-  const close = terms.length ? labelsIn(snapshot).filter((labels) => isClose(labels) && sessions.has(labels.key)) : [];
-  return { terms, keys: new Set(close.map(({ key }) => key)) };
+  const close = terms.flatMap((other) => [namesHolding(snapshot, other), placesHolding(snapshot, other)]);
+  return { terms, keys: keysOf(close, sessions) };
 }

@@ -75,7 +75,7 @@ export class SessionMatcher {
   /** Of all sessions, or of some. Any that were found before are dropped. */
   async addTitlesAndMessages(some?: Listing[]): Promise<void> {
     const hunt = some
-      ? { ...this.hunt, sessions: byKey(some.filter(({ key }) => this.hunt.sessions.has(key))), oneByOne: true }
+      ? { ...this.hunt, sessions: byKey(some.filter(({ key }) => this.hunt.sessions.has(key))) }
       : this.hunt;
     this.matches.clear();
     for (const listing of this.direct) this.add(listing, Tier.Direct);

@@ -9,8 +9,10 @@ export type Rows = Float64Array;
 /** By session key. */
 export type Hits = Map<number, Rows>;
 
-/** Looking one session up costs about as much as reading this many sessions' rows of a common word. */
-export const LOOKUP_COST = 20;
+/** Looking one session up costs about as much as reading this many rows. */
+const LOOKUP_ROWS = 600;
+const MAX_LOOKED_UP_SHARE = 0.25;
+const SAMPLE_ROWS = 1000;
 const MAX_CACHED_ROWS = 2_000_000;
 const MAX_CACHED_QUERIES = 200;
 
@@ -44,7 +46,7 @@ const recent = new Memory<{ rows: Rows; complete: boolean }>(
 const LONG_PREFIX = new RegExp(`[^" ]{${INDEXED_PREFIX_LENGTH + 1}}"\\*`, "u");
 
 /** FTS5 gathers all the messages of a long prefix, however few of them are asked for. */
-export function hasLongPrefix(query: string): boolean {
+function hasLongPrefix(query: string): boolean {
   return LONG_PREFIX.test(query);
 }
 
@@ -86,15 +88,28 @@ export function chatRows(snapshot: Snapshot, query: string, limit = Infinity): R
   return known.rows.subarray(0, limit);
 }
 
-/** `chatRows` for a few sessions. It may have some of the sessions between them too. */
-export function chatRowsAmong(snapshot: Snapshot, query: string, keys: number[]): Rows {
+/** How many rows the query has, judging by its first few. */
+function estimatedCount(snapshot: Snapshot, query: string): number {
+  const sample = chatRows(snapshot, query, SAMPLE_ROWS);
+  if (sample.length < SAMPLE_ROWS) return sample.length;
+  return (SAMPLE_ROWS * snapshot.catalog.listings.length) / (keyOf(sample.at(-1)!) - keyOf(sample[0]!) + 1);
+}
+
+/** `chatRows` for these sessions at least. They are looked up by themselves if they are few and the words are common. */
+export function chatRowsAmong(snapshot: Snapshot, query: string, sessions: Map<number, unknown>): Rows {
+  const sessionCount = snapshot.catalog.listings.length;
+  if (sessions.size > MAX_LOOKED_UP_SHARE * sessionCount || hasLongPrefix(query)) return chatRows(snapshot, query);
+  const rowCount = estimatedCount(snapshot, query);
+  const maxGap = (LOOKUP_ROWS * sessionCount) / rowCount;
   const ranges: RowRange[] = [];
-  const maxGap = hasLongPrefix(query) ? Infinity : LOOKUP_COST;
-  for (const key of keys.sort((a, b) => a - b)) {
+  for (const key of [...sessions.keys()].sort((a, b) => a - b)) {
     const last = ranges.at(-1);
     if (last && key - keyOf(last[1]) <= maxGap) last[1] = allRows(key)[1];
     else ranges.push(allRows(key));
   }
+  const spanned = ranges.reduce((sum, [first, last]) => sum + keyOf(last) - keyOf(first) + maxGap, 0);
+  // All the rows are worth some more time, since the next keystroke can use them again.
+  if (spanned > sessionCount / 2) return chatRows(snapshot, query);
   // FTS5 ignores bounds that are not integers.
   const sql = `SELECT ${joined("chat.rowid")} FROM json_each(?) CROSS JOIN chat(?)
     WHERE chat.rowid BETWEEN value ->> 0 AND value ->> 1`;

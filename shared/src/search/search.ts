@@ -6,7 +6,8 @@ import { isUnspaced } from "../store/words";
 import { arrange } from "./arrange";
 import { findHits, type Clock } from "./find-hits";
 import { withoutRepeatingForks } from "./forks";
-import { labelVocabulary, matchLabels } from "./labels";
+import { labelsIn } from "./label-index";
+import { matchLabels } from "./labels";
 import { leadingMatches } from "./leaders";
 import { SessionMatcher } from "./match-sessions";
 import { Matcher } from "./matching/matcher";
@@ -128,7 +129,7 @@ export async function search(
   }
 
   // A surface that shows the list is about to be typed into, and has a moment to spare.
-  if (request.quick && !request.query) setTimeout(() => labelVocabulary(snapshot), WARM_UP_AFTER_MS).unref();
+  if (request.quick && !request.query) setTimeout(() => labelsIn(snapshot).warmUp(), WARM_UP_AFTER_MS).unref();
 
   const arranged = arrange(snapshot, request, shownOf(matches), ranked, nearness);
   const hidden = matches.filter((match) => !isShown(match));

@@ -1,5 +1,5 @@
 import type { Snapshot } from "../store/reading/snapshot";
-import { labelVocabulary } from "./labels";
+import { labelsIn } from "./label-index";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
 import { chatRows, matchingRows, Memory } from "./postings";
@@ -37,7 +37,7 @@ function neighbours({ index }: Snapshot, word: string): string[] {
 function nearestWord(snapshot: Snapshot, word: string): string | undefined {
   if (!mayBeTypo(word)) return undefined;
   const find = (): string[] => {
-    const inLabels = closeSpellings(word, labelVocabulary(snapshot));
+    const inLabels = closeSpellings(word, labelsIn(snapshot).vocabulary());
     return inLabels.length ? inLabels : closeSpellings(word, neighbours(snapshot, word));
   };
   return spellings.get(snapshot, word, find)[0];
