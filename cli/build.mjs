@@ -16,6 +16,19 @@ const inkStandIns = {
   },
 };
 
+// Otherwise every file that imports one of these would start by copying all its hundred or so properties.
+const builtInsOnce = {
+  name: "built-ins-once",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|path|os)$/ }, ({ path, kind, namespace }) =>
+      kind === "import-statement" && namespace === "file" ? { path, namespace: "built-in" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "built-in" }, ({ path }) => ({
+      contents: `export * from "${path}"; export default require("${path}");`,
+    }));
+  },
+};
+
 const separateModules = {
   name: "separate-modules",
   setup(bundler) {
@@ -52,6 +65,7 @@ const banner = { js: 'const require=process.getBuiltinModule("node:module").crea
 
 const [main, ...others] = await Promise.all([
   bundle("cli/src/main.ts", "main-[hash].cjs", {
+    plugins: [builtInsOnce],
     // The `open` package looks beside itself for xdg-open, and then uses the system's.
     define: { "import.meta.url": "moduleUrl" },
     banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },

@@ -7,6 +7,8 @@ export interface Listing {
   /** Names, sorted. Only regular files: opening a pipe would never return. */
   files: string[];
   folders: string[];
+  /** Those of the folders that are links. */
+  links?: string[];
 }
 
 export interface FileFacts {
@@ -28,7 +30,10 @@ export function listFolder(folder: string): Listing {
   for (const entry of entriesOf(folder)) {
     const target = entry.isSymbolicLink() ? linkTarget(inside(folder, entry.name)) : entry;
     if (target?.isFile()) listing.files.push(entry.name);
-    else if (target?.isDirectory()) listing.folders.push(entry.name);
+    else if (target?.isDirectory()) {
+      listing.folders.push(entry.name);
+      if (target !== entry) (listing.links ??= []).push(entry.name);
+    }
   }
   listing.files.sort();
   listing.folders.sort();
@@ -72,14 +77,14 @@ export function walkFolders(
   depth: number,
   discovery: Pick<Discovery, "skip">,
 ): (Listing & { path: string })[] {
-  const found = [{ path: root, level: 0, ...listFolder(root) }];
-  if (!found[0]?.folders.length) return found;
-  const seen = new Set([realPath(root)]);
+  const top = listFolder(root);
+  const found = [{ path: root, real: top.folders.length ? realPath(root) : root, level: 0, ...top }];
+  const seen = new Set([found[0]?.real]);
   for (const parent of found) {
     for (const name of parent.level < depth ? parent.folders : []) {
       const folder = inside(parent.path, name);
-      const real = realPath(folder);
-      if (!seen.has(real)) found.push({ path: folder, level: parent.level + 1, ...listOrSkip(folder, discovery) });
+      const real = parent.links?.includes(name) ? realPath(folder) : inside(parent.real, name);
+      if (!seen.has(real)) found.push({ path: folder, real, level: parent.level + 1, ...listOrSkip(folder, discovery) });
       seen.add(real);
     }
   }

@@ -1,8 +1,8 @@
 import fs from "node:fs";
+import { crc32 } from "node:zlib";
 import type { Discovery, Transcript } from "../../agents/agent";
 import type { Environment } from "../../base/environment";
 import { messageOf } from "../../base/errors";
-import { hashOf } from "../../base/hash";
 import { sessionKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
 import { parseStored } from "../faults";
@@ -37,8 +37,8 @@ type Memo = [stamp: string, value: unknown];
 type Known = [key: number, agent: string, id: string, home: string, stamp: string | null];
 
 /** The text of a stamp is long, and 25,000 of them are compared before each command. */
-function stampOf({ path, stamp, facts }: Transcript): string {
-  return hashOf(path + stamp + (facts ? JSON.stringify(facts) : "")).toString(36);
+function stampOf({ path, stamp, sizeBytes, facts }: Transcript): string {
+  return `${sizeBytes}.${crc32(path + stamp + (facts ? JSON.stringify(facts) : "")) | 0}`;
 }
 
 async function discoverAll(
