@@ -84,7 +84,8 @@ export function walkFolders(
     for (const name of parent.level < depth ? parent.folders : []) {
       const folder = inside(parent.path, name);
       const real = parent.links?.includes(name) ? realPath(folder) : inside(parent.real, name);
-      if (!seen.has(real)) found.push({ path: folder, real, level: parent.level + 1, ...listOrSkip(folder, discovery) });
+      if (!seen.has(real))
+        found.push({ path: folder, real, level: parent.level + 1, ...listOrSkip(folder, discovery) });
       seen.add(real);
     }
   }

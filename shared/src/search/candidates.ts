@@ -6,17 +6,8 @@ import { allRows, mainRows, subagentRows } from "../store/rows";
 import { MARKERS } from "../store/words";
 import type { Matcher } from "./matching/matcher";
 import { narrows, type Lookup, type Need } from "./matching/needs";
-import {
-  bySession,
-  countBelow,
-  joined,
-  matchingRows,
-  chatRowsAmong,
-  queryOf,
-  selectRows,
-  type Hits,
-  type Rows,
-} from "./postings";
+import { joined, matchingRows, lookupRowsAmong, selectRows } from "./index-rows";
+import { bySession, countBelow, type Hits, type Rows } from "./postings";
 import type { Scope } from "./query/scope";
 
 export interface Hunt {
@@ -99,8 +90,7 @@ export function inScope(hunt: Hunt, hits: Hits): Hits {
 
 export function candidates(hunt: Hunt, lookup: Lookup): Hits {
   const { snapshot, table, sessions } = hunt;
-  const rows =
-    table === "chat" ? chatRowsAmong(snapshot, queryOf(lookup), sessions) : matchingRows(snapshot, table, lookup);
+  const rows = table === "chat" ? lookupRowsAmong(snapshot, lookup, sessions) : matchingRows(snapshot, table, lookup);
   return inScope(hunt, bySession(rows, sessions));
 }
 

@@ -5,12 +5,10 @@ import type { LabelMatches } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { bySession, chatRows, countOf, matchingRows, queryOf, type Hits, type Rows } from "./postings";
+import { chatRows, COMMON, lookupRows, matchingRows, quickPrefix } from "./index-rows";
+import { bySession, countOf, type Hits, type Rows } from "./postings";
 import { rarityOf } from "./rank";
 
-/** A word in more messages than this says little, and costs the most to look at closely. */
-const COMMON = 8000;
-const EVERYWHERE = 2 * COMMON;
 /** A pasted stack trace has hundreds of words; past this many, only one message that holds them all is a match. */
 const MAX_WORDS = 12;
 
@@ -30,7 +28,7 @@ export function isEverywhere(hunt: Hunt): boolean {
   const { snapshot, matcher, sessions } = hunt;
   const isWide = 2 * sessions.size > snapshot.catalog.listings.length;
   const lookup = isWide && matcher.decided && lookupOf(hunt, needOf(hunt));
-  return lookup ? chatRows(snapshot, queryOf(lookup), EVERYWHERE).length === EVERYWHERE : false;
+  return lookup ? lookupRows(snapshot, lookup, COMMON).length === COMMON : false;
 }
 
 export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits): WordEvidence[] {
@@ -52,15 +50,14 @@ export function weighWords({ snapshot, matcher, sessions }: Hunt, together: Hits
 export function wellFormedHits(hunt: Hunt, sequence: Term[], together: Hits): { adjacent?: Hits; whole?: Hits } {
   const { snapshot, table } = hunt;
   const words = sequence.flatMap((term) => term.word ?? []);
-  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > EVERYWHERE) return {};
+  if (together.size === 0 || words.length > MAX_WORDS || countOf(together) > COMMON) return {};
   const among = (rows: Rows): Hits => bySession(rows, together);
   const parts = words.flatMap((word) => word.parts);
   const prefix = words.at(-1)?.prefix;
+  const phrase = (): string =>
+    prefix ? `"${parts.with(-1, quickPrefix(snapshot, parts.at(-1)!)).join(" ")}"*` : `"${parts.join(" ")}"`;
   return {
-    adjacent:
-      table === "chat" && parts.length > 1
-        ? among(chatRows(snapshot, `"${parts.join(" ")}"${prefix ? "*" : ""}`))
-        : undefined,
+    adjacent: table === "chat" && parts.length > 1 ? among(chatRows(snapshot, phrase())) : undefined,
     whole: prefix
       ? among(matchingRows(snapshot, table, { need: { all: words.map(({ token }) => ({ token })) } }))
       : undefined,

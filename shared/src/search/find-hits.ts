@@ -9,8 +9,9 @@ import { MARKERS } from "../store/words";
 import { candidates, everyMessage, inScope, isOutOfScope, lookupOf, type Hunt } from "./candidates";
 import { FoldedText } from "./matching/folded-text";
 import { ANY_MESSAGE, fragmentsOf, withFragments, withoutIdleFragments, type Need } from "./matching/needs";
-import { bySession, includesRow, Memory, merged, union, type Hits, type Rows } from "./postings";
-import { toolRows } from "./tool-rows";
+import { Memory } from "./memory";
+import { bySession, includesRow, merged, union, type Hits, type Rows } from "./postings";
+import { toolRowsInSteps } from "./tool-rows";
 
 export interface Clock {
   deadlineMs: number;
@@ -78,7 +79,7 @@ function* candidatesInsideWords(hunt: Hunt, need: Need): Generator<void, Hits | 
   );
   if (!lookup) return undefined;
   const found: Float64Array[] = [];
-  for (const rows of toolRows(snapshot, lookup)) yield void found.push(rows);
+  for (const rows of toolRowsInSteps(snapshot, lookup)) yield void found.push(rows);
   return inScope(hunt, bySession(merged(found), sessions));
 }
 

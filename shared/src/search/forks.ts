@@ -1,6 +1,7 @@
 import type { Listing } from "../store/reading/catalog";
 import type { Snapshot } from "../store/reading/snapshot";
-import { countBelow, Memory } from "./postings";
+import { Memory } from "./memory";
+import { countBelow } from "./postings";
 import { Tier, type Match } from "./rank";
 
 const MAX_DEPTH = 50;

@@ -1,74 +1,75 @@
 /** The sessions' titles, tags, projects and branches, laid out so that a keystroke need not visit each session. */
-import { groupBy } from "../base/group-by";
 import type { Listing } from "../store/reading/catalog";
 import { projectOf, type Snapshot } from "../store/reading/snapshot";
 import { tokensOf } from "../store/words";
 import { FoldedText } from "./matching/folded-text";
-import { Memory } from "./postings";
+import { phraseTerm, type Term } from "./matching/terms";
+import { Memory } from "./memory";
 
-/** A session's title and tags, or a project and branch. */
-export interface Label {
-  text: FoldedText;
-  /** The sessions that have it. */
-  keys: number[];
-}
+/** No label holds it, and a space in a phrase does not match it. */
+const SEPARATOR = "\0";
 
-const nameOf = ({ title, tags }: Listing): string => (tags?.length ? [title, ...tags].join("\n") : title);
-
-class LabelIndex {
-  readonly places: Label[];
-  private readonly allNames: FoldedText;
-  /** Where each listing's name ends in `allNames`. */
+/** One text for each session, joined so that a single pass searches them all. */
+export class Labels {
+  readonly all: FoldedText;
+  /** Where the next one starts. */
   private readonly ends: number[];
-  private readonly names: (Label | undefined)[];
-  private words?: string[];
 
-  constructor(private readonly listings: Listing[]) {
-    const names = listings.map(nameOf);
+  constructor(
+    private readonly listings: Listing[],
+    private readonly textOf: (listing: Listing) => string,
+  ) {
+    const texts = listings.map(textOf);
     let end = 0;
-    this.ends = names.map((name) => (end += name.length + 1));
-    this.allNames = new FoldedText(names.join("\n"));
-    this.names = names.map(() => undefined);
-    const byProject = groupBy(listings, ({ projectPath }) => projectPath ?? "");
-    this.places = [...byProject].flatMap(([projectPath, ofProject]) =>
-      Array.from(
-        groupBy(ofProject, ({ branch }) => branch ?? ""),
-        ([branch, alike]) => ({
-          text: new FoldedText(`${projectPath && projectOf(alike[0])}\n${branch}`),
-          keys: alike.map(({ key }) => key),
-        }),
-      ),
-    );
+    this.ends = texts.map((text) => (end += text.length + 1));
+    this.all = new FoldedText(texts.join(SEPARATOR));
   }
 
-  /** The names that have this folded text anywhere in them. */
-  namesContaining(folded: string): Label[] {
-    const { allNames, ends, listings } = this;
-    const nameAt = (at: number): Label =>
-      (this.names[at] ??= { text: new FoldedText(nameOf(listings[at]!)), keys: [listings[at]!.key] });
-    if (!folded) return listings.map((_, at) => nameAt(at));
-    const found: Label[] = [];
-    for (let [place, at] = [-1, -1]; (place = allNames.folded.indexOf(folded, place + 1)) >= 0;) {
-      const original = allNames.originalIndex(place);
-      if (original < (ends[at] ?? 0)) continue;
-      do at++;
-      while (ends[at]! <= original);
-      found.push(nameAt(at));
+  holds(listing: Listing, term: Term): boolean {
+    return term.find(new FoldedText(this.textOf(listing)), "chat", 1).length > 0;
+  }
+
+  /** Not for a pattern, which may look at where its text starts and ends. */
+  holding(term: Term): Listing[] {
+    const { all, ends, listings } = this;
+    // The parts of "retryPolicy" may lie apart, but not in two labels.
+    const firstPart = term.word && term.word.parts.length > 1 ? phraseTerm(term.word.parts[0]!) : undefined;
+    const found: Listing[] = [];
+    let at = 0;
+    for (const range of (firstPart ?? term).find(all, "chat", Infinity)) {
+      while (ends[at]! <= range[0]) at++;
+      if (range[1] < ends[at]! && found.at(-1) !== listings[at]) found.push(listings[at]!);
     }
-    return found;
+    return firstPart ? found.filter((listing) => this.holds(listing, term)) : found;
+  }
+}
+
+class LabelIndex {
+  /** Titles and tags. */
+  readonly names: Labels;
+  /** Projects and branches. */
+  readonly places: Labels;
+  private words?: string[];
+
+  constructor(listings: Listing[]) {
+    this.names = new Labels(listings, ({ title, tags }) => (tags?.length ? [title, ...tags].join("\n") : title));
+    const projects = new Map<string | undefined, string>([[undefined, ""]]);
+    this.places = new Labels(listings, (listing) => {
+      if (!projects.has(listing.projectPath)) projects.set(listing.projectPath, projectOf(listing));
+      return `${projects.get(listing.projectPath)}\n${listing.branch ?? ""}`;
+    });
   }
 
   /** Does now what the first keystrokes would. */
   warmUp(): void {
-    void this.allNames.folded;
+    for (const { all } of [this.names, this.places]) void all.folded;
     this.vocabulary();
   }
 
   /** Those of titles first, and the most recently used first. */
   vocabulary(): string[] {
     if (this.words) return this.words;
-    const texts = [this.allNames, ...this.places.map(({ text }) => text)].map(({ original }) => original);
-    const pieces = new Set(texts.join(" ").split(" "));
+    const pieces = new Set(`${this.names.all.original} ${this.places.all.original}`.split(/[\s\0]/));
     return (this.words = [...new Set(tokensOf([...pieces].join(" ")))]);
   }
 }

@@ -1,11 +1,12 @@
 /** A session's title, tags, project and branch, as things to match. */
+import type { Listing } from "../store/reading/catalog";
 import type { Snapshot } from "../store/reading/snapshot";
 import type { Hunt } from "./candidates";
 import { advance, type Clock } from "./find-hits";
-import { labelsIn, type Label } from "./label-index";
+import { labelsIn, type Labels } from "./label-index";
 import type { Matcher } from "./matching/matcher";
 import { wordTerm, type Term } from "./matching/terms";
-import { Memory } from "./postings";
+import { Memory } from "./memory";
 import { closeSpellings, mayBeTypo } from "./typos";
 
 /** For each term, the keys of the sessions whose labels hold it. */
@@ -21,29 +22,15 @@ export interface LabelMatches {
 type Sessions = Hunt["sessions"];
 
 /** Each keystroke asks again for the words before it. */
-const recent = new Memory<Label[]>((all) => all.length > 50);
+const recent = new Memory<Listing[]>((all) => all.length > 50);
 
-function holds(term: Term, { text }: Label): boolean {
-  return term.find(text, "chat", 1).length > 0;
+function holding(snapshot: Snapshot, labels: "names" | "places", term: Term): Listing[] {
+  return recent.get(snapshot, `${labels} ${term.key}`, () => labelsIn(snapshot)[labels].holding(term));
 }
 
-function namesHolding(snapshot: Snapshot, term: Term): Label[] {
-  return recent.get(snapshot, term.key, () =>
-    labelsIn(snapshot)
-      .namesContaining(term.word?.parts[0] ?? "")
-      .filter((name) => holds(term, name)),
-  );
-}
-
-function placesHolding(snapshot: Snapshot, term: Term): Label[] {
-  const part = term.word?.parts[0] ?? "";
-  return labelsIn(snapshot).places.filter((place) => place.text.folded.includes(part) && holds(term, place));
-}
-
-function keysOf(lists: Label[][], sessions: Sessions): Set<number> {
+function keysOf(lists: Listing[][], sessions: Sessions): Set<number> {
   const found = new Set<number>();
-  for (const labels of lists)
-    for (const { keys } of labels) for (const key of keys) if (sessions.has(key)) found.add(key);
+  for (const listings of lists) listings.forEach(({ key }) => sessions.has(key) && found.add(key));
   return found;
 }
 
@@ -53,11 +40,17 @@ export function inflectionsOf({ word, decided }: Term): Term[] {
 }
 
 /** Titles get only part of the time, so that a slow pattern still reaches the messages. */
-async function namesInTime(names: Label[], matcher: Matcher, term: Term, clock: Clock): Promise<Label[]> {
-  const found: Label[] = [];
+async function namesInTime(
+  names: Labels,
+  listings: Listing[],
+  matcher: Matcher,
+  term: Term,
+  clock: Clock,
+): Promise<Listing[]> {
+  const found: Listing[] = [];
   const share = { ...clock, deadlineMs: Math.min(clock.deadlineMs, Date.now() + 1000) };
   await advance(
-    matcher.visit(names, (name) => holds(term, name) && found.push(name)),
+    matcher.visit(listings, (listing) => names.holds(listing, term) && found.push(listing)),
     share,
   );
   clock.partial ||= share.partial || matcher.gaveUp > 0;
@@ -72,18 +65,16 @@ export async function matchLabels(
 ): Promise<LabelMatches> {
   const named = (terms: Term[]): Set<number> =>
     keysOf(
-      terms.map((term) => namesHolding(snapshot, term)),
+      terms.map((term) => holding(snapshot, "names", term)),
       sessions,
     );
   const matches: LabelMatches = { names: [], places: [], excluded: named(matcher.excluded) };
   for (const term of matcher.terms) {
     if (term.unbounded) {
-      const names = labelsIn(snapshot)
-        .namesContaining("")
-        .filter(({ keys }) => sessions.has(keys[0]!));
-      matches.names.push(keysOf([await namesInTime(names, matcher, term, clock)], sessions));
+      const found = await namesInTime(labelsIn(snapshot).names, [...sessions.values()], matcher, term, clock);
+      matches.names.push(keysOf([found], sessions));
     } else matches.names.push(named([term, ...inflectionsOf(term)]));
-    matches.places.push(keysOf(term.unbounded ? [] : [placesHolding(snapshot, term)], sessions));
+    matches.places.push(keysOf(term.unbounded ? [] : [holding(snapshot, "places", term)], sessions));
   }
   return matches;
 }
@@ -97,6 +88,6 @@ export function matchWithTypos(
   const spellings =
     term.word && mayBeTypo(term.word.token) ? closeSpellings(term.word.token, labelsIn(snapshot).vocabulary()) : [];
   const terms = spellings.map((word) => wordTerm(word, false));
-  const close = terms.flatMap((other) => [namesHolding(snapshot, other), placesHolding(snapshot, other)]);
+  const close = terms.flatMap((other) => [holding(snapshot, "names", other), holding(snapshot, "places", other)]);
   return { terms, keys: keysOf(close, sessions) };
 }

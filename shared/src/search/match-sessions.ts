@@ -1,4 +1,4 @@
-import type { Listing } from "../store/reading/catalog";
+import { byKey, type Listing } from "../store/reading/catalog";
 import type { Snapshot } from "../store/reading/snapshot";
 import { MARKERS } from "../store/words";
 import { only, type Hunt } from "./candidates";
@@ -7,13 +7,13 @@ import { findSpread, isEverywhere, weighWords, wellFormedHits, type WordEvidence
 import { findHits, type Clock } from "./find-hits";
 import { matchLabels, matchWithTypos, type LabelMatches } from "./labels";
 import type { Term } from "./matching/terms";
-import { bySession, includesRow, matchingRows, union, type Hits } from "./postings";
+import { matchingRows } from "./index-rows";
+import { bySession, includesRow, union, type Hits } from "./postings";
 import type { ParsedQuery } from "./query/parse";
 import { picksMessages } from "./query/scope";
 import { densityOf, scoreOf, Tier, type Match } from "./rank";
 import type { Nearness } from "./vicinity";
 
-const byKey = (listings: Listing[]): Hunt["sessions"] => new Map(listings.map((listing) => [listing.key, listing]));
 const titleTier = ({ scripted }: Listing): Tier => (scripted ? Tier.Message : Tier.Title);
 
 interface Form {
@@ -29,6 +29,8 @@ export class SessionMatcher {
   private readonly hunt: Hunt;
   private readonly nowMs = Date.now();
   private labels?: LabelMatches;
+  /** Their title or tags hold a word, and their labels hold them all. */
+  private readonly named = new Set<number>();
   private words: WordEvidence[] = [];
   private direct: Listing[] = [];
   /** Hits do not count towards a score. */
@@ -59,6 +61,7 @@ export class SessionMatcher {
       if (titleRow !== undefined && startedAtMs < query.scope.sinceMs)
         this.labels?.names.forEach((keys) => keys.delete(key));
     }
+    for (const keys of this.labels?.names ?? []) keys.forEach((key) => this.labelsHold(key) && this.named.add(key));
     this.everywhere = isEverywhere(hunt);
     if (this.everywhere) this.words = query.matcher.terms.map(() => ({ rarity: 1 }));
   }
@@ -67,7 +70,11 @@ export class SessionMatcher {
   bestCases(): Match[] {
     return this.listings.map((listing) => ({
       listing,
-      tier: this.direct.includes(listing) ? Tier.Direct : this.isNamed(listing.key) ? titleTier(listing) : Tier.Message,
+      tier: this.direct.includes(listing)
+        ? Tier.Direct
+        : this.named.has(listing.key)
+          ? titleTier(listing)
+          : Tier.Message,
       score: this.scoreOf(listing, Tier.Message),
     }));
   }
@@ -83,9 +90,9 @@ export class SessionMatcher {
     if (!this.everywhere) this.words = weighWords(hunt, together);
     const echoes = this.addHits(hunt, together, Tier.Message);
 
-    for (const listing of hunt.sessions.values()) {
-      const { key } = listing;
-      if (!this.isNamed(key)) continue;
+    for (const key of this.named) {
+      const listing = hunt.sessions.get(key);
+      if (!listing) continue;
       const isEcho = listing.titleRow !== undefined && includesRow(echoes.get(key), listing.titleRow);
       if (!isEcho) this.add(listing, titleTier(listing));
     }
@@ -130,11 +137,6 @@ export class SessionMatcher {
     const { hits } = this.words[at] ?? {};
     const length = this.query.matcher.terms[at]?.word?.token.length ?? 0;
     return !hits || hits.size > (length > 5 ? 2 : 0);
-  }
-
-  /** Its title or tags hold a word, and its labels hold them all. */
-  private isNamed(key: number): boolean {
-    return Boolean(this.labels?.names.some((keys) => keys.has(key))) && this.labelsHold(key);
   }
 
   private labelsHold(key: number, typos: (Set<number> | undefined)[] = []): boolean {

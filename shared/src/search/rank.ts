@@ -20,7 +20,7 @@
  *
  * A long session holds any few words by chance, so in the Spread tier the score is multiplied by the square root of the
  * share of its messages that hold the rarest word. In the Place tier, hits in tool text multiply it by 2 + ln(hits).
- * When 16,000 prompts and answers match, their number and form say nothing, and count as one plain hit.
+ * When 8,000 prompts and answers match, their number and form say nothing, and count as one plain hit.
  * A scripted run never leads on its title, and scores a tenth.
  */
 import { DAY_MS } from "../base/period";

@@ -5,7 +5,8 @@ import { KEY_OF_ROW, keyOf, POSITIONS, subagentRows } from "../store/rows";
 import { inflectionsOf } from "./labels";
 import { Matcher } from "./matching/matcher";
 import { mergeRanges, type Term } from "./matching/terms";
-import { countBelow, Memory, type Rows } from "./postings";
+import { Memory } from "./memory";
+import { countBelow, type Rows } from "./postings";
 import type { Match } from "./rank";
 import { hitOf } from "./snippet";
 

@@ -1,6 +1,6 @@
 import type { SearchRequest, SearchResult } from "../api";
 import { LeftoffError } from "../base/errors";
-import type { Listing } from "../store/reading/catalog";
+import { byKey, type Listing } from "../store/reading/catalog";
 import type { Snapshot } from "../store/reading/snapshot";
 import { isUnspaced } from "../store/words";
 import { arrange } from "./arrange";
@@ -56,7 +56,7 @@ async function listSessions(
     rest = rest.filter(({ key }) => !excluded.has(key) && names.every((keys) => keys.has(key)));
   }
   for (const term of matcher.excluded) {
-    const sessions = new Map(rest.map((listing) => [listing.key, listing]));
+    const sessions = byKey(rest);
     const hits = await findHits({ snapshot, table: "chat", matcher: new Matcher([term]), scope, sessions }, clock);
     rest = rest.filter(({ key }) => !hits.has(key));
   }

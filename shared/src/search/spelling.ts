@@ -2,7 +2,8 @@ import type { Snapshot } from "../store/reading/snapshot";
 import { labelsIn } from "./label-index";
 import { expressionOf } from "./matching/needs";
 import type { Term } from "./matching/terms";
-import { chatRows, matchingRows, Memory } from "./postings";
+import { chatRows, matchingRows } from "./index-rows";
+import { Memory } from "./memory";
 import type { ParsedQuery } from "./query/parse";
 import { closeSpellings, mayBeTypo, swapsOf } from "./typos";
 

@@ -1,5 +1,4 @@
 /** Answers a lookup from the word lists of thinking and tool text. */
-import type { Database } from "../base/sqlite";
 import type { Snapshot } from "../store/reading/snapshot";
 import { keyOf } from "../store/rows";
 import { addBits, addList, dropBits, isEmpty, keepBits, messagesIn, noBits, type Bits } from "../store/word-lists/bits";
@@ -13,32 +12,56 @@ import {
 } from "../store/word-lists/segments";
 import type { Page, Segment } from "../store/word-lists/segments";
 import type { Lookup, Need } from "./matching/needs";
+import { Memory } from "./memory";
 
-function bitsOf(index: Database, segment: Segment, need: Need): Bits {
+/** By segment id. Each keystroke asks again for the words before it. */
+const recentWords = new Memory<Map<number, Bits>>((all) => all.length > 8);
+
+function bitsOfLists(segment: Segment, pages: Page[], prefix: string, isWanted: (word: string) => boolean): Bits {
   const bits = noBits(segment.messageCount);
-  const addWords = (pages: Page[], prefix: string, isWanted: (word: string) => boolean): void =>
-    visitLists(pages, prefix, (word, lists, start, end) => isWanted(word) && addList(bits, lists, start, end));
-  if ("token" in need) {
-    const { token, prefix } = need;
-    const ready = prefix && readyBits(index, segment, token);
-    if (ready) return ready;
-    const pages = pagesBetween(index, segment, token, prefix ? `${token}\uffff` : token);
-    addWords(pages, token, (word) => prefix || word === token);
-  } else if ("fragment" in need) {
-    addWords(pagesContaining(index, segment, need.fragment), "", (word) => word.includes(need.fragment));
-  } else if ("any" in need) {
-    for (const part of need.any) addBits(bits, bitsOf(index, segment, part));
-  } else {
+  visitLists(pages, prefix, (word, lists, start, end) => isWanted(word) && addList(bits, lists, start, end));
+  return bits;
+}
+
+function bitsOfPrefix({ index }: Snapshot, segment: Segment, prefix: string): Bits {
+  return (
+    readyBits(index, segment, prefix) ??
+    bitsOfLists(segment, pagesBetween(index, segment, prefix, `${prefix}\uffff`), prefix, () => true)
+  );
+}
+
+function bitsOfWord(snapshot: Snapshot, segment: Segment, token: string): Bits {
+  const known = recentWords.get(snapshot, token, () => new Map());
+  const bits =
+    known.get(segment.id) ??
+    bitsOfLists(segment, pagesBetween(snapshot.index, segment, token, token), token, (word) => word === token);
+  known.set(segment.id, bits);
+  return bits;
+}
+
+/** Those of a word are remembered, and must not be changed. */
+function bitsOf(snapshot: Snapshot, segment: Segment, need: Need): Bits {
+  if ("token" in need) return (need.prefix ? bitsOfPrefix : bitsOfWord)(snapshot, segment, need.token);
+  if ("fragment" in need) {
+    const { fragment } = need;
+    return bitsOfLists(segment, pagesContaining(snapshot.index, segment, fragment), "", (word) =>
+      word.includes(fragment),
+    );
+  }
+  const bits = noBits(segment.messageCount);
+  if ("any" in need) for (const part of need.any) addBits(bits, bitsOf(snapshot, segment, part));
+  else {
     bits.fill(-1);
-    for (const part of need.all) if (!isEmpty(bits)) keepBits(bits, bitsOf(index, segment, part));
+    for (const part of need.all) if (!isEmpty(bits)) keepBits(bits, bitsOf(snapshot, segment, part));
   }
   return bits;
 }
 
-function rowsIn({ index, catalog }: Snapshot, segment: Segment, { need, unless }: Lookup): Float64Array {
-  const bits = bitsOf(index, segment, need);
+function rowsIn(snapshot: Snapshot, segment: Segment, { need, unless }: Lookup): Float64Array {
+  const { index, catalog } = snapshot;
+  const bits = bitsOf(snapshot, segment, { all: "all" in need ? need.all : [need] });
   if (isEmpty(bits)) return new Float64Array();
-  if (unless) dropBits(bits, bitsOf(index, segment, unless));
+  if (unless) dropBits(bits, bitsOf(snapshot, segment, unless));
   const messages = messagesIn(bits);
   const rows = new Float64Array(messages.length);
   let [first, read, written] = [1, 0, 0];
@@ -52,8 +75,17 @@ function rowsIn({ index, catalog }: Snapshot, segment: Segment, { need, unless }
   return rows.subarray(0, written);
 }
 
-/** The matching rows, a segment at a time and in no order. A merge between two steps may repeat some, but loses none. */
-export function* toolRows(snapshot: Snapshot, lookup: Lookup): Generator<Float64Array> {
+/** The matching rows of each segment, in no order. */
+export function toolRows(snapshot: Snapshot, lookup: Lookup): Float64Array[] {
+  const { index } = snapshot;
+  return index.transaction(
+    () => segmentsAfter(index, 0).map((segment) => rowsIn(snapshot, segment, lookup)),
+    "DEFERRED",
+  );
+}
+
+/** `toolRows`, a segment at a time. A merge between two steps may repeat some rows, but loses none. */
+export function* toolRowsInSteps(snapshot: Snapshot, lookup: Lookup): Generator<Float64Array> {
   const { index } = snapshot;
   for (let after = 0; ;) {
     const rows = index.transaction(() => {

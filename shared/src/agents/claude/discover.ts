@@ -1,6 +1,6 @@
 import path from "node:path";
+import { crc32 } from "node:zlib";
 import type { Discovery, Transcript } from "../agent";
-import { digest } from "../digest";
 import { type FileFacts, type Listing, inside, listOrSkip, statFile, walkFolders } from "../folders";
 import { asText } from "../json";
 import { firstRecord } from "../lines";
@@ -34,8 +34,8 @@ const LEADING_UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=[ .])/;
 export async function discover(home: string, discovery: Discovery): Promise<Transcript<Detail>[]> {
   const sessions = new Map<string, Parts>();
   const partsOf = (id: string): Parts => {
-    const parts = sessions.get(id) ?? { copies: [], subagents: [], sidecars: [] };
-    sessions.set(id, parts);
+    let parts = sessions.get(id);
+    if (!parts) sessions.set(id, (parts = { copies: [], subagents: [], sidecars: [] }));
     return parts;
   };
   for (const project of walkFolders(path.join(home, "projects"), 1, discovery).slice(1)) {
@@ -44,7 +44,9 @@ export async function discover(home: string, discovery: Discovery): Promise<Tran
       if (name !== "memory") addFolder(inside(project.path, name), partsOf(name), discovery);
     }
   }
-  return [...sessions].flatMap(([id, parts]) => transcriptOf(id, home, parts) ?? []);
+  return Array.from(sessions.keys(), (id) => transcriptOf(id, home, partsOf(id))).filter(
+    (found) => found !== undefined,
+  );
 }
 
 async function addFiles(
@@ -68,7 +70,7 @@ async function addFiles(
     }
   }
   if (files.length < 2) return;
-  const summaries = await discovery.remember(project.path, digest(ids.join()), () => summariesAmong(files));
+  const summaries = await discovery.remember(project.path, String(crc32(ids.join())), () => summariesAmong(files));
   for (const [index, summary] of Object.entries(summaries ?? {}))
     partsOf(ids[Number(index)] as string).summary = summary;
 }
@@ -98,7 +100,8 @@ function addFolder(folder: string, parts: Parts, discovery: Discovery): void {
 }
 
 function transcriptOf(id: string, home: string, parts: Parts): Transcript<Detail> | undefined {
-  const [main, ...copies] = parts.copies.sort((a, b) => b.sizeBytes - a.sizeBytes);
+  const { copies } = parts;
+  const main = copies.sort((a, b) => b.sizeBytes - a.sizeBytes).shift();
   if (!main) return undefined;
   const detail: Detail = { folder: parts.folder, summary: parts.summary };
   let { stamp, modifiedAtMs, sizeBytes } = main;
@@ -115,6 +118,6 @@ function transcriptOf(id: string, home: string, parts: Parts): Transcript<Detail
       modifiedAtMs = Math.max(modifiedAtMs, file.modifiedAtMs);
     }
   }
-  for (const file of [...copies, ...parts.subagents, ...parts.sidecars]) stamp += ` ${file.stamp}`;
+  for (const file of copies.concat(parts.subagents, parts.sidecars)) stamp += ` ${file.stamp}`;
   return { id, home, path: main.path, stamp: stamp + (parts.summary ?? ""), modifiedAtMs, sizeBytes, detail };
 }

@@ -39,16 +39,16 @@ const OTHER_ROLLOUT_FILE = /^rollout-(?:[\d-]{10}T[\d-]{9})?(.+)\.jsonl(?:\.zst)
 
 export async function discover(home: string, discovery: Discovery): Promise<Transcript<Detail>[]> {
   const rollouts = await findRollouts(home, discovery);
-  const threads = groupBy([...rollouts.values()], (rollout) => rollout.threadId);
-  const subagents = groupBy([...threads.values()], ([first]) => first.parentId ?? "");
+  const threads = groupBy([...rollouts.values()].sort(compareAge), (rollout) => rollout.threadId);
+  const subagents = groupBy([...threads.values()], (own) => own[0].parentId ?? "");
   const titles = await titlesIn(home, discovery);
 
   const transcripts: Transcript<Detail>[] = [];
-  for (const [id, own] of threads) {
-    const { parentId } = own[0];
+  for (const own of threads.values()) {
+    const { threadId: id, parentId } = own[0];
     if (parentId && parentId !== id && threads.has(parentId)) continue;
     const family = new Set([own]);
-    for (const [{ threadId }] of family) for (const child of subagents.get(threadId) ?? []) family.add(child);
+    family.forEach((thread) => subagents.get(thread[0].threadId)?.forEach((child) => family.add(child)));
 
     const head = headOf(own);
     const parts = partsOf(own, head, rollouts);
@@ -69,7 +69,7 @@ export async function discover(home: string, discovery: Discovery): Promise<Tran
   return transcripts;
 }
 
-/** By rollout id, oldest first. */
+/** By rollout id. */
 async function findRollouts(home: string, discovery: Discovery): Promise<Map<string, Rollout>> {
   const rollouts = new Map<string, Rollout>();
   for (const archived of [false, true]) {
@@ -91,7 +91,7 @@ async function findRollouts(home: string, discovery: Discovery): Promise<Map<str
       }
     }
   }
-  return new Map([...rollouts].sort(([, a], [, b]) => compareAge(a, b)));
+  return rollouts;
 }
 
 /** A name starts with the local time, which can repeat; the first file of a thread has no suffix. */
@@ -104,12 +104,14 @@ function headOf(own: [Rollout, ...Rollout[]]): Rollout {
   return own.findLast(({ id }) => !own.some(({ base }) => base?.rolloutId === id)) ?? own[0];
 }
 
-function partOf({ id, files: [main, ...copies] }: Rollout): Part {
-  return { rolloutId: id, path: main.path, copies: copies.length > 0 ? copies.map((copy) => copy.path) : undefined };
+function partOf({ id, files }: Rollout): Part {
+  const copies = files.length > 1 ? files.slice(1).map((copy) => copy.path) : undefined;
+  return { rolloutId: id, path: files[0].path, copies };
 }
 
 /** A paginated fork or rewind holds no earlier records, only a pointer to where they are (0.177). */
 function partsOf(own: Rollout[], head: Rollout, rollouts: Map<string, Rollout>): Part[] {
+  if (own.length === 1 && !head.base) return [partOf(head)];
   const ends = new Map<Rollout, number | undefined>([[head, undefined]]);
   for (const [{ base }, end = Infinity] of ends) {
     const earlier = base && rollouts.get(base.rolloutId);

@@ -34,7 +34,12 @@ export interface Plan {
 }
 
 type Memo = [stamp: string, value: unknown];
-type Known = [key: number, agent: string, id: string, home: string, stamp: string | null];
+
+interface Known {
+  name: string;
+  key: number;
+  stamp: string | null;
+}
 
 /** The text of a stamp is long, and 25,000 of them are compared before each command. */
 function stampOf({ path, stamp, sizeBytes, facts }: Transcript): string {
@@ -45,10 +50,10 @@ async function discoverAll(
   index: Database,
   homes: Home[],
 ): Promise<Pick<Plan, "memos" | "skipped"> & { found: Map<string, Job>; trusted: Set<string> }> {
-  const stored = index.value<string>(
-    "SELECT '{' || group_concat(json_quote(path) || ':[' || json_quote(stamp) || ',' || value || ']') || '}' FROM memos",
+  const stored = index.value<string | null>(
+    "SELECT group_concat('[' || json_quote(path) || ',[' || json_quote(stamp) || ',' || value || ']]') FROM memos",
   );
-  const unused = new Map(Object.entries(parseStored<Record<string, Memo>>(stored ?? "{}")));
+  const unused = new Map(parseStored<[string, Memo][]>(`[${stored ?? ""}]`));
   const used = new Map<string, Memo>();
   const memos: Plan["memos"] = new Map();
   const skipped: SkippedFile[] = [];
@@ -116,19 +121,27 @@ export async function makePlan(
   environment: Environment,
 ): Promise<Plan> {
   const { found, trusted, memos, skipped } = await discoverAll(index, homes);
-  const rows = index.value<string>("SELECT json_group_array(json_array(key, agent, id, home, stamp)) FROM sessions");
-  const known = new Map(
-    (JSON.parse(rows ?? "[]") as Known[]).map((row) => [sessionKey({ agent: row[1], id: row[2] }), row]),
-  );
   const forgotten = new Set(
     user
       .shelf("forgotten")
       .entries()
       .map(([name]) => name),
   );
+  const orphanCopies = listKept(environment).filter((copy) => !found.has(sessionKey(copy)));
 
-  const isOutOfReach = ([key, , , home, stamp]: Known): boolean => {
-    if (stamp?.startsWith("kept.") || !homes.some((place) => place.home === home)) return false;
+  // From here on, `found` and `known` hold only what differs, which is seldom more than a session or two.
+  const known = new Map<string, Known>();
+  const sql =
+    "SELECT json_group_array(json_object('name', agent || ':' || id, 'key', key, 'stamp', stamp)) FROM sessions";
+  for (const row of JSON.parse(index.value<string>(sql) ?? "[]") as Known[]) {
+    if (found.get(row.name)?.stamp === row.stamp && !forgotten.has(row.name)) found.delete(row.name);
+    else known.set(row.name, row);
+  }
+
+  const isOutOfReach = ({ key, stamp }: Known): boolean => {
+    if (stamp?.startsWith("kept.")) return false;
+    const home = index.value<string>("SELECT home FROM sessions WHERE key = ?", key) ?? "";
+    if (!homes.some((place) => place.home === home)) return false;
     if (!trusted.has(home)) return true;
     const file = skipped.length
       ? index.value<string>("SELECT transcript ->> 'path' FROM sources WHERE key = ?", key)
@@ -136,7 +149,7 @@ export async function makePlan(
     return skipped.some(({ path }) => file && isWithin(file, path) && (file !== path || fs.existsSync(file)));
   };
 
-  for (const copy of listKept(environment).filter((copy) => !found.has(sessionKey(copy)))) {
+  for (const copy of orphanCopies) {
     const row = known.get(sessionKey(copy));
     const marked = isMarked(user.shelf<Marks>("marks").get(sessionKey(copy)));
     if (!(row && isOutOfReach(row)) && outlivesDeletion(copy, marked, Date.now()))
@@ -144,17 +157,20 @@ export async function makePlan(
   }
 
   const jobs: Job[] = [];
-  for (const [name, job] of found) {
-    const [key, , , , stamp] = known.get(name) ?? [];
-    if (stamp !== job.stamp && !forgotten.has(name)) jobs.push({ ...job, key });
-  }
+  found.forEach((job, name) => {
+    const row = known.get(name);
+    job.key = row?.key;
+    if (row?.stamp !== job.stamp && !forgotten.has(name)) jobs.push(job);
+  });
   jobs.sort((a, b) => b.transcript.modifiedAtMs - a.transcript.modifiedAtMs);
 
-  const removed = [...known].filter(([name, row]) => forgotten.has(name) || (!found.has(name) && !isOutOfReach(row)));
-  const scrub = removed.some(([name]) => forgotten.has(name)) || readMeta(index, "scrub") === true;
+  const removed = [...known.values()].filter(
+    (row) => forgotten.has(row.name) || (!found.has(row.name) && !isOutOfReach(row)),
+  );
+  const scrub = removed.some(({ name }) => forgotten.has(name)) || readMeta(index, "scrub") === true;
   const sameSkips = JSON.stringify(skipped) === JSON.stringify(readMeta(index, "skipped"));
   const isEmpty =
     jobs.length + removed.length + memos.size === 0 && sameSkips && !scrub && !readMeta(index, "progress");
   const sizes = resume(index, jobs);
-  return { jobs: packJobs(jobs), sizes, removedKeys: removed.map(([, [key]]) => key), scrub, memos, skipped, isEmpty };
+  return { jobs: packJobs(jobs), sizes, removedKeys: removed.map(({ key }) => key), scrub, memos, skipped, isEmpty };
 }

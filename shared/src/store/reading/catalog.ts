@@ -18,6 +18,12 @@ export interface Listing extends Omit<Brief, "archived"> {
 
 const LOAD_PAGE = 2000;
 
+export function byKey(listings: Listing[]): Map<number, Listing> {
+  const map = new Map<number, Listing>();
+  listings.forEach((listing) => map.set(listing.key, listing));
+  return map;
+}
+
 /** Every session's listing, in memory. It reloads only what changed since it last looked. */
 export class Catalog {
   /** Most recently active first. */
@@ -80,7 +86,8 @@ export class Catalog {
       const sql = `SELECT group_concat(brief) FROM (SELECT brief FROM sessions WHERE key > ? AND revision > ? AND brief IS NOT NULL ORDER BY key LIMIT ${LOAD_PAGE})`;
       const page: Brief[] = parseStored(`[${index.value<string | null>(sql, after, since) ?? ""}]`);
       for (const brief of page) {
-        if (brief.cwd) [brief.cwd, brief.projectPath] = [share(brief.cwd), share(brief.projectPath)];
+        brief.cwd &&= share(brief.cwd);
+        brief.projectPath &&= share(brief.projectPath);
         this.briefs.set(brief.key, brief);
       }
       after = page.length === LOAD_PAGE ? page.at(-1)?.key : undefined;
@@ -91,7 +98,7 @@ export class Catalog {
 
   private list(user: UserData, marked: Map<string, Marks>, moves: [string, string][], forgotten: Set<string>): void {
     const briefs = [...this.briefs.values()];
-    const twinIds = new Set(briefs.flatMap((brief) => brief.sameAs ?? []));
+    const twinIds = new Set(briefs.filter((brief) => brief.sameAs).map((brief) => brief.sameAs));
     const twins = twinIds.size
       ? briefs.filter((brief) => twinIds.has(brief.id) && !brief.sameAs).map((brief) => brief.id)
       : [];
@@ -113,7 +120,7 @@ export class Catalog {
       this.listings.push(marks || place ? { ...brief, ...place, ...(marks && applyMarks(brief, marks)) } : brief);
     }
     this.listings.sort((a, b) => b.lastActiveAtMs - a.lastActiveAtMs || (a.id < b.id ? -1 : 1));
-    this.byKey = new Map(this.listings.map((listing) => [listing.key, listing]));
+    this.byKey = byKey(this.listings);
   }
 }
 
