@@ -31,7 +31,7 @@ export interface SearchRequest extends Query {
   offset?: number;
   /** 0 for all. The default is 50. */
   limit?: number;
-  /** For a keystroke: when conversation fills the page, tool text is not counted and `counted` is false. */
+  /** For a keystroke: the search stops once the page is certain, and then `counted` is false. */
   quick?: boolean;
   /** From a partial result: goes on where that stopped, keeping what it found. */
   continuation?: string;
