@@ -24,7 +24,7 @@ const VERSION = 1;
 const UNUSED_VERSION_MS = 7 * DAY_MS;
 
 /** In `chat`, a prefix up to this long has its own list of messages. A longer one is slow. */
-export const INDEXED_PREFIX_LENGTH = 3;
+export const INDEXED_PREFIX_LENGTH = 4;
 
 const TABLES = {
   meta: "(name TEXT PRIMARY KEY, value TEXT)",
@@ -47,7 +47,7 @@ const TABLES = {
     webSearches, costUsd, subagent, inherited, copied, PRIMARY KEY (key, origin)) WITHOUT ROWID`,
 };
 const VIRTUAL_TABLES = {
-  chat: `fts5(tokens, content='', contentless_delete=1, tokenize="ascii tokenchars '_'", prefix='1 2 3')`,
+  chat: `fts5(tokens, content='', contentless_delete=1, tokenize="ascii tokenchars '_'", prefix='1 2 3 4')`,
   chatWords: "fts5vocab(chat, row)",
 };
 

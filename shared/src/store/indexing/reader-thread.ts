@@ -6,8 +6,8 @@ import type { Environment } from "../../base/environment";
 import type { PackedJobs } from "./jobs";
 import { readJobs, type Reading } from "./read-jobs";
 
-/** How far the reader may run ahead, in transcript bytes. */
-const MAX_QUEUED_KILOBYTES = 16 * 1024;
+/** How far the reader may run ahead, in transcript bytes: about what it reads during one commit. */
+const MAX_QUEUED_KILOBYTES = 40 * 1024;
 
 interface Orders {
   jobs: PackedJobs;
