@@ -24,7 +24,8 @@ export function watchIndex(engine: Engine, listener: IndexListener, refreshEvery
       if (stopped) return;
       if (JSON.stringify(status) !== JSON.stringify(last)) listener.onChange(status);
       last = status;
-      timer = setTimeout(() => void poll(), status.indexing ? BUSY_POLL_MS : IDLE_POLL_MS);
+      // The listener may have just stopped it.
+      if (!stopped) timer = setTimeout(() => void poll(), status.indexing ? BUSY_POLL_MS : IDLE_POLL_MS);
     } catch (error) {
       if (!stopped) listener.onError(error);
     }

@@ -53,6 +53,15 @@ test("a first run says that it is indexing, and fills in from another process", 
   await engine.close();
 });
 
+test("a watcher that is stopped by its own listener asks for nothing more", async () => {
+  const engine = { refresh: jest.fn(async () => ({ indexing: true })) };
+  jest.useFakeTimers();
+  const stop = watchIndex(engine, { onChange: () => stop(), onError: () => {} }, 0);
+  await jest.advanceTimersByTimeAsync(10_000);
+  jest.useRealTimers();
+  expect(engine.refresh).toHaveBeenCalledTimes(1);
+});
+
 test("a large history is read in a thread, newest first, and can be searched while it fills", async () => {
   const { home } = homeWith();
   const log = Array.from({ length: 60_000 }, (_, at) => `line${at}`).join(" ");
