@@ -1,4 +1,5 @@
 /** The sessions' titles, tags, projects and branches, laid out so that a keystroke need not visit each session. */
+import { groupBy } from "../base/group-by";
 import type { Listing } from "../store/reading/catalog";
 import { projectOf, type Snapshot } from "../store/reading/snapshot";
 import { tokensOf } from "../store/words";
@@ -9,17 +10,18 @@ import { Memory } from "./memory";
 /** No label holds it, and a space in a phrase does not match it. */
 const SEPARATOR = "\0";
 
-/** One text for each session, joined so that a single pass searches them all. */
+/** The sessions' distinct texts, joined so that a single pass searches them all. */
 export class Labels {
   readonly all: FoldedText;
   /** Where the next one starts. */
   private readonly ends: number[];
 
+  /** The sessions of a group have the same text. */
   constructor(
-    private readonly listings: Listing[],
+    private readonly groups: Listing[][],
     private readonly textOf: (listing: Listing) => string,
   ) {
-    const texts = listings.map(textOf);
+    const texts = groups.map((group) => textOf(group[0]!));
     let end = 0;
     this.ends = texts.map((text) => (end += text.length + 1));
     this.all = new FoldedText(texts.join(SEPARATOR));
@@ -31,14 +33,14 @@ export class Labels {
 
   /** Not for a pattern, which may look at where its text starts and ends. */
   holding(term: Term): Listing[] {
-    const { all, ends, listings } = this;
+    const { all, ends, groups } = this;
     // The parts of "retryPolicy" may lie apart, but not in two labels.
     const firstPart = term.word && term.word.parts.length > 1 ? phraseTerm(term.word.parts[0]!) : undefined;
     const found: Listing[] = [];
-    let at = 0;
+    let [at, last] = [0, -1];
     for (const range of (firstPart ?? term).find(all, "chat", Infinity)) {
       while (ends[at]! <= range[0]) at++;
-      if (range[1] < ends[at]! && found.at(-1) !== listings[at]) found.push(listings[at]!);
+      if (range[1] < ends[at]! && at !== last) groups[(last = at)]!.forEach((listing) => found.push(listing));
     }
     return firstPart ? found.filter((listing) => this.holds(listing, term)) : found;
   }
@@ -52,12 +54,17 @@ class LabelIndex {
   private words?: string[];
 
   constructor(listings: Listing[]) {
-    this.names = new Labels(listings, ({ title, tags }) => (tags?.length ? [title, ...tags].join("\n") : title));
-    const projects = new Map<string | undefined, string>([[undefined, ""]]);
-    this.places = new Labels(listings, (listing) => {
-      if (!projects.has(listing.projectPath)) projects.set(listing.projectPath, projectOf(listing));
-      return `${projects.get(listing.projectPath)}\n${listing.branch ?? ""}`;
-    });
+    this.names = new Labels(
+      listings.map((listing) => [listing]),
+      ({ title, tags }) => (tags?.length ? [title, ...tags].join("\n") : title),
+    );
+    const places = [...groupBy(listings, (listing) => listing.projectPath ?? "").values()].flatMap((project) => [
+      ...groupBy(project, (listing) => listing.branch ?? "").values(),
+    ]);
+    this.places = new Labels(
+      places,
+      (listing) => `${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`,
+    );
   }
 
   /** Does now what the first keystrokes would. */

@@ -13,15 +13,20 @@ const MAX_STARTS = 40;
 
 /** The match that has the most of the query's terms close after it. */
 function bestStart(ranges: Range[][], reach: number): number {
+  if (ranges.length === 1) return ranges[0]![0]?.[0] ?? 0;
   const starts = ranges
-    .flatMap((each) => each.slice(0, MAX_STARTS / ranges.length + 1).map(([start]) => start))
+    .flatMap((each) => each.slice(0, MAX_STARTS / ranges.length + 1).map((range) => range[0]))
     .sort((a, b) => a - b);
-  const worth = (from: number): number =>
-    ranges.reduce((sum, each) => {
-      const next = each.find(([start]) => start >= from)?.[0] ?? Infinity;
-      return sum + Math.max(0, 1 - (next - from) / (2 * reach));
-    }, 0);
-  return starts.reduce((best, start) => (worth(start) > worth(best) + 0.05 ? start : best), starts[0] ?? 0);
+  let [best, bestWorth] = [0, -1];
+  for (const start of starts) {
+    let worth = 0;
+    for (const each of ranges) {
+      const next = each.find((range) => range[0] >= start)?.[0] ?? Infinity;
+      worth += Math.max(0, 1 - (next - start) / (2 * reach));
+    }
+    if (worth > bestWorth + 0.05) [best, bestWorth] = [start, worth];
+  }
+  return best;
 }
 
 /** A little before the match, at the start of a word. */
@@ -32,10 +37,12 @@ function windowStart(text: string, match: number, length: number): number {
   return boundary(text, earliest + Math.max(0, space));
 }
 
-function rangesWithin(ranges: Range[], text: string, start: number, end: number): Range[] {
+function rangesWithin(lists: Range[][], text: string, start: number, end: number): Range[] {
   const clamp = (index: number): number => boundary(text, Math.min(Math.max(index, start), end)) - start;
-  const within = ranges.filter(([from, to]) => from < end && to > start);
-  return mergeRanges(within.map(([from, to]) => [clamp(from), clamp(to)]));
+  const within: Range[] = [];
+  for (const ranges of lists)
+    for (const range of ranges) if (range[0] < end && range[1] > start) within.push([clamp(range[0]), clamp(range[1])]);
+  return mergeRanges(within);
 }
 
 function rangesIn(message: Message, matcher: Matcher): Range[][] {
@@ -50,7 +57,7 @@ export function hitOf(message: Message, matcher: Matcher, length = SNIPPET_LENGT
   const end = boundary(text, Math.min(text.length, start + 3 * length));
   let snippet = start > 0 ? "…" : "";
   const ranges: Range[] = [];
-  for (const piece of splitByRanges(text.slice(start, end), rangesWithin(found.flat(), text, start, end))) {
+  for (const piece of splitByRanges(text.slice(start, end), rangesWithin(found, text, start, end))) {
     const spaced = printable(piece.text).replace(/\s+/g, " ");
     if (snippet.length > length + 1) break;
     const shown = /^…?$| $/.test(snippet) ? spaced.trimStart() : spaced;
@@ -64,7 +71,7 @@ export function hitOf(message: Message, matcher: Matcher, length = SNIPPET_LENGT
     role,
     kind,
     snippet: end < text.length || kept.length < snippet.trimEnd().length ? `${kept}…` : kept,
-    ranges: rangesWithin(ranges, snippet, 0, kept.length),
+    ranges: rangesWithin([ranges], snippet, 0, kept.length),
     at,
     ...(subagent && { subagent, subagentId }),
     ...(rewound && { rewound }),
@@ -80,5 +87,5 @@ export function highlighted(message: Message, matcher: Matcher, maxLength: numbe
   const match = bestStart(found, SNIPPET_LENGTH);
   const start = maxLength && text.length > maxLength && match > maxLength / 2 ? windowStart(text, match, maxLength) : 0;
   const cut = cutMessage(message, maxLength, start);
-  return { ...cut, ranges: rangesWithin(found.flat(), text, start, start + cut.text.length) };
+  return { ...cut, ranges: rangesWithin(found, text, start, start + cut.text.length) };
 }

@@ -11,8 +11,7 @@ beforeAll(async () => {
     for (let at = 0; at < SESSIONS; at++) {
       const session = (sessions[`s${at}`] = claudeSession(home, { at: hoursAgo(2 * at + 5) }).prompt("Hi"));
       if (at % 40 === 9) session.title(`Thermal audit ${at}`);
-      if (at === 5) session.answer("a quokka theory");
-      if (at === 6) session.answer("a quokka thermostat");
+      if (at === 6) session.answer("a quokka thermostat").answer("a quokka therapy");
       // Every fifth session lacks the words, and the oldest have the most.
       for (let count = at % 5 ? 20 + at : 0; count > 0; count--) session.answer("the thermal answer");
     }
@@ -44,6 +43,6 @@ test.each(["th", "the ", "the a", "thermal", "answer ther"])(
 );
 
 test("a rare word with a long prefix that is everywhere finds no other word of the same first letters", async () => {
-  expect(await h.ranked("quokka the")).toEqual(expect.arrayContaining(["s5", "s6"]));
-  expect(await h.ranked("quokka therm")).toEqual(["s6"]);
+  expect((await h.search("quokka ther")).sessions).toMatchObject([{ hitCount: 2 }]);
+  expect((await h.search("quokka therm")).sessions).toMatchObject([{ hitCount: 1 }]);
 });

@@ -33,6 +33,11 @@ function firstWords(index: Database, key: number): { row: number; text: string }
   return first(`role = 'user' AND (${request})`) ?? first("kind IN ('command', 'text')");
 }
 
+/** Briefs are loaded thousands to a string, and one character beyond ASCII makes all of it slower to decode and parse. */
+function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** Works out everything that is shown of a session from its rows, so that it cannot depend on how they arrived. */
 export function summarize(index: Database, key: number, revision: number, findProject: ProjectFinder): void {
   const source = index.get<Record<"agent" | "id" | "transcript" | "state", string>>(
@@ -104,6 +109,6 @@ export function summarize(index: Database, key: number, revision: number, findPr
       key,
     ),
   };
-  index.run("UPDATE sessions SET brief = ? WHERE key = ?", JSON.stringify(brief), key);
+  index.run("UPDATE sessions SET brief = ? WHERE key = ?", asciiJson(brief), key);
   index.run("INSERT OR REPLACE INTO summaries VALUES (?, ?)", key, JSON.stringify(summary));
 }

@@ -84,9 +84,9 @@ export async function* readMessages(snapshot: Snapshot, rows: ArrayLike<number>)
         const texts = await recall(snapshot, next);
         recalled = new Map(next.map((other, at) => [other.row, texts[at]]));
       }
-      const stored = row.text ?? recalled.get(row.row) ?? GONE_TEXT;
+      const stored = row.text ?? indexedText(recalled.get(row.row) ?? GONE_TEXT);
       const text = typeof stored === "string" ? stored : decodeStored(() => inflateRawSync(stored).toString());
-      yield { row: row.row, message: toMessage(snapshot, row, indexedText(text).toWellFormed()) };
+      yield { row: row.row, message: toMessage(snapshot, row, text.toWellFormed()) };
     }
   }
 }
