@@ -25,6 +25,8 @@ export interface Discovery {
    */
   remember<T>(path: string, stamp: string, read: () => Promise<T>): Promise<T | undefined>;
   skip(path: string, cause: unknown): void;
+  /** `statFile` takes a file that is not wanted as gone. */
+  wants?(path: string, modifiedAtMs: number, sizeBytes: number): boolean;
 }
 
 export interface Batch {

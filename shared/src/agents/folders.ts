@@ -101,10 +101,10 @@ function realPath(folder: string): string {
 }
 
 /** Undefined when the file has gone since it was listed, or cannot be reached, which is counted. */
-export function statFile(file: string, discovery: Pick<Discovery, "skip">): FileFacts | undefined {
+export function statFile(file: string, discovery: Pick<Discovery, "skip" | "wants">): FileFacts | undefined {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
-    if (!stats) return undefined;
+    if (!stats || discovery.wants?.(file, stats.mtimeMs, stats.size) === false) return undefined;
     const { size, mtimeMs, ino } = stats;
     return { path: file, sizeBytes: size, modifiedAtMs: Math.floor(mtimeMs), stamp: `${size}:${mtimeMs}:${ino}` };
   } catch (error) {

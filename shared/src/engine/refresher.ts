@@ -5,7 +5,7 @@ import { HOUR_MS } from "../base/period";
 import type { Database } from "../base/sqlite";
 import { isDiskFull } from "../store/faults";
 import { indexPath, openIndex, readMeta, removeUnusedVersions, resetIndex } from "../store/index-file";
-import { makePlan, type Plan, type SkippedFile } from "../store/indexing/plan";
+import { makePlan, type SkippedFile } from "../store/indexing/plan";
 import { takeLock, tryLock } from "../store/lock";
 import { openLibrary } from "../store/reading/open-library";
 import { setAsideFiles } from "../store/user/user-data";
@@ -72,8 +72,8 @@ export class Refresher {
     this.failure = undefined;
 
     const plannedAt = version();
-    let plan: Plan | undefined =
-      rebuild || readMeta(reader, "progress") ? undefined : await makePlan(reader, user, homes, environment);
+    const isSettled = !rebuild && readMeta(reader, "filled") && !readMeta(reader, "progress");
+    let plan = isSettled ? await makePlan(reader, user, homes, environment) : undefined;
     if (plan?.isEmpty) return true;
     const release = await takeLock(indexPath(environment, "lock"), patienceMs, options.signal);
     if (!release) return false;
@@ -82,9 +82,14 @@ export class Refresher {
       // Its own connection, so that searches in this process never see half a batch.
       const index = (writable = await openIndex(environment));
       if (rebuild) index.transaction(() => resetIndex(index));
+      const indexing = { index, user, environment, helperScript: this.helperScript };
+      if (!readMeta(index, "revision")) {
+        const { giveHeadStart } = await import("../store/indexing/head-start");
+        await giveHeadStart(indexing, homes);
+      }
       if (!plan || plannedAt !== version()) plan = await makePlan(index, user, homes, environment);
       const { applyPlan } = await import("../store/indexing/apply-plan");
-      await applyPlan({ index, user, environment, helperScript: this.helperScript }, plan, options);
+      await applyPlan(indexing, plan, options);
     } catch (error) {
       if (!isDiskFull(error)) throw error;
       this.failure = DISK_FULL_NOTICE;

@@ -4,7 +4,8 @@ import type { KeptCopy } from "../kept";
 export interface Job {
   agent: string;
   transcript: Transcript;
-  stamp: string;
+  /** Null if the transcript may lack a part, and so has to be read again from its start. */
+  stamp: string | null;
   /** Read Leftoff's copy: the agent has deleted its own. */
   kept?: KeptCopy;
   /** Where it is in the index already. */

@@ -46,10 +46,36 @@ function stampOf({ path, stamp, sizeBytes, facts }: Transcript): string {
   return `${sizeBytes}.${crc32(path + stamp + (facts ? JSON.stringify(facts) : "")) | 0}`;
 }
 
-async function discoverAll(
-  index: Database,
-  homes: Home[],
-): Promise<Pick<Plan, "memos" | "skipped"> & { found: Map<string, Job>; trusted: Set<string> }> {
+interface Findings {
+  /** By session. */
+  found: Map<string, Job>;
+  /** The homes that could be listed. */
+  trusted: Set<string>;
+}
+
+export async function findTranscripts(homes: Home[], discovery: Discovery): Promise<Findings> {
+  const found = new Map<string, Job>();
+  const trusted = new Set<string>();
+  for (const place of homes) {
+    const { agent, home } = place;
+    const reach = reachOf(place);
+    if (reach === "unreachable") continue;
+    try {
+      for (const transcript of reach === "present" ? await agent.discover(home, discovery) : []) {
+        const name = sessionKey({ agent: agent.id, id: transcript.id });
+        // Of two copies of one session, the longer holds the other.
+        if (transcript.sizeBytes <= (found.get(name)?.transcript.sizeBytes ?? -1)) continue;
+        found.set(name, { agent: agent.id, transcript, stamp: stampOf(transcript) });
+      }
+      trusted.add(home);
+    } catch (cause) {
+      discovery.skip(home, cause);
+    }
+  }
+  return { found, trusted };
+}
+
+async function discoverAll(index: Database, homes: Home[]): Promise<Findings & Pick<Plan, "memos" | "skipped">> {
   const stored = index.value<string | null>(
     "SELECT group_concat('[' || json_quote(path) || ',[' || json_quote(stamp) || ',' || value || ']]') FROM memos",
   );
@@ -73,24 +99,7 @@ async function discoverAll(
     },
   };
 
-  const found = new Map<string, Job>();
-  const trusted = new Set<string>();
-  for (const place of homes) {
-    const { agent, home } = place;
-    const reach = reachOf(place);
-    if (reach === "unreachable") continue;
-    try {
-      for (const transcript of reach === "present" ? await agent.discover(home, discovery) : []) {
-        const name = sessionKey({ agent: agent.id, id: transcript.id });
-        // Of two copies of one session, the longer holds the other.
-        if (transcript.sizeBytes <= (found.get(name)?.transcript.sizeBytes ?? -1)) continue;
-        found.set(name, { agent: agent.id, transcript, stamp: stampOf(transcript) });
-      }
-      trusted.add(home);
-    } catch (cause) {
-      discovery.skip(home, cause);
-    }
-  }
+  const { found, trusted } = await findTranscripts(homes, discovery);
   for (const path of unused.keys()) memos.set(path, null);
   return { found, trusted, memos, skipped };
 }
@@ -131,12 +140,12 @@ export async function makePlan(
 
   // From here on, `found` and `known` hold only what differs, which is seldom more than a session or two.
   const known = new Map<string, Known>();
-  const sql =
-    "SELECT json_group_array(json_object('name', agent || ':' || id, 'key', key, 'stamp', stamp)) FROM sessions";
-  for (const row of JSON.parse(index.value<string>(sql) ?? "[]") as Known[]) {
-    if (found.get(row.name)?.stamp === row.stamp && !forgotten.has(row.name)) found.delete(row.name);
-    else known.set(row.name, row);
-  }
+  const sql = `SELECT json_array(json_group_array(agent || ':' || id), json_group_array(key), json_group_array(stamp)) FROM sessions`;
+  const [names, keys, stamps] = JSON.parse(index.value<string>(sql)!) as [string[], number[], Known["stamp"][]];
+  names.forEach((name, at) => {
+    if (found.get(name)?.stamp === stamps[at] && !forgotten.has(name)) found.delete(name);
+    else known.set(name, { name, key: keys[at]!, stamp: stamps[at] ?? null });
+  });
 
   const isOutOfReach = ({ key, stamp }: Known): boolean => {
     if (stamp?.startsWith("kept.")) return false;

@@ -33,7 +33,7 @@ const PLAIN_DISCOVERY: Discovery = { remember: (_path, _stamp, read) => read(), 
 async function* readBatches(
   agent: Agent,
   transcript: Transcript,
-  { cursor, kept }: Job,
+  { cursor, kept, stamp }: Job,
   job: number,
   lexicon: Lexicon,
 ): AsyncGenerator<Reading> {
@@ -44,7 +44,7 @@ async function* readBatches(
   for await (const batch of agent.read(transcript, saved.reader)) {
     if (batch.restart) echoing.clear();
     const entries = batch.entries.map((entry) => prepare(entry, lexicon, echoing, canRecall));
-    const next: Cursor = { reader: kept ? undefined : batch.cursor, echoing: [...echoing] };
+    const next: Cursor = { reader: kept || stamp === null ? undefined : batch.cursor, echoing: [...echoing] };
     yield {
       type: "batch",
       job,
