@@ -7,7 +7,8 @@ import { withoutLongStringEnds } from "./long-strings";
 import { type Position, type Snapshot, fingerprintOf, hasOnlyGrown, isUnchanged, snapshotOf } from "./position";
 import { locatorOf } from "./recall";
 
-const BATCH_TEXT_LENGTH = 2_000_000;
+/** Small, so that most texts are dropped before the garbage collector has had to move them. */
+const BATCH_TEXT_LENGTH = 400_000;
 const BATCH_BYTES = 16 * 2 ** 20;
 /** What an entry weighs beside its text, so that a batch of empty ones is bounded too. */
 const ENTRY_LENGTH = 100;

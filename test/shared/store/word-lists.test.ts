@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { Database } from "../../../shared/src/base/sqlite";
 import { indexPath } from "../../../shared/src/store/index-file";
-import { Lexicon } from "../../../shared/src/store/word-lists/lexicon";
+import { hashOfText, Lexicon } from "../../../shared/src/store/word-lists/lexicon";
 import { tokensOf } from "../../../shared/src/store/words";
 import { claudeSession } from "../../support/claude";
 import { history } from "../search/searching";
@@ -36,6 +36,16 @@ test("the lexicon finds the words that the plain tokenizer does", () => {
     fc.property(text, (each) => expect(scanned(each)).toEqual(new Set(tokensOf(each)))),
     { seed, numRuns: 1000 },
   );
+});
+
+test("a scanned text hashes as an answer with the same text does, so that the two hits collapse", () => {
+  const lexicon = new Lexicon();
+  const scannedHash = (text) => (lexicon.add(text, []), lexicon.textHash);
+  fc.assert(
+    fc.property(fc.string(), (text) => expect(scannedHash(text)).toBe(hashOfText(text))),
+    { seed },
+  );
+  expect(new Set(["a b", "a.b", "a B", "b a", "a b "].map(scannedHash)).size).toBe(5);
 });
 
 test("one text may have more runs than the lexicon's table holds, and the next starts afresh", () => {

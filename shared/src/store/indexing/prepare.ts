@@ -1,32 +1,32 @@
 /** The work on a batch that needs no database, so that it can run beside the writer. */
-import { crc32, deflateRawSync } from "node:zlib";
+import { deflateRawSync } from "node:zlib";
 import type { Entry, MessageEntry } from "../../agents/entries";
 import { LIMITS } from "../../base/limits";
 import { isChat } from "../index-file";
-import type { Lexicon } from "../word-lists/lexicon";
-import { indexedText, MARKERS, tokensOf } from "../words";
+import { hashOfText, type Lexicon } from "../word-lists/lexicon";
+import { indexedText, MARKERS } from "../words";
 import { isEcho } from "./echo";
 
 const SHORTEST_COMPRESSED = 256;
 
 export interface PreparedMessage extends Omit<MessageEntry, "text"> {
-  /** The tokens of a prompt or answer, joined by spaces, or the place of any other text in its batch's vocabulary. */
+  /** Absent when the locator stands in for it. */
+  text?: string | Uint8Array;
+  /** The markers of a prompt or answer, joined by spaces, or the place of any other text in its batch's vocabulary. */
   searched: string | number;
   /** Equal for identical texts. */
   digest: number;
-  /** Absent when the locator stands in for it. */
-  stored?: string | Uint8Array;
   /** It was longer than the limit. */
   cut?: true;
 }
 
 export type PreparedEntry = Exclude<Entry, MessageEntry> | PreparedMessage;
 
-/** `echoing` holds the tools and threads whose next output is Leftoff's own. */
+/** The entry is changed in place. `echoing` holds the tools and threads whose next output is Leftoff's own. */
 export function prepare(entry: Entry, lexicon: Lexicon, echoing: Set<string>, canRecall: boolean): PreparedEntry {
   if (entry.type !== "message") return entry;
-  const { text: whole, ...message } = entry;
-  const text = indexedText(whole);
+  const isCut = entry.text.length > LIMITS.messageLength;
+  const text = indexedText(entry.text);
   const chat = isChat(entry);
   const markers = [
     // A subagent's task is written by the agent.
@@ -34,15 +34,15 @@ export function prepare(entry: Entry, lexicon: Lexicon, echoing: Set<string>, ca
     entry.kind !== "text" && entry.kind !== "command" && MARKERS[entry.kind],
     isEcho(entry, echoing) && MARKERS.echo,
   ].filter((marker) => marker !== false);
-  const prepared: PreparedMessage = Object.assign(message, {
-    digest: text.length * 2 ** 31 + (crc32(text) >>> 1),
-    searched: chat ? `${tokensOf(text).join(" ")} ${markers.join(" ")}` : lexicon.add(text, markers),
-  });
-  if (chat || !canRecall || !entry.locator) {
+  const searched = chat ? markers.join(" ") : lexicon.add(text, markers);
+  const digest = text.length * 2 ** 31 + ((chat ? hashOfText(text) : lexicon.textHash) >>> 1);
+  const prepared: PreparedMessage = Object.assign(entry, { searched, digest });
+  if (!chat && canRecall && entry.locator) prepared.text = undefined;
+  else {
     prepared.locator = undefined;
-    prepared.stored =
+    prepared.text =
       chat || text.length < SHORTEST_COMPRESSED ? text : new Uint8Array(deflateRawSync(text, { level: 1 }));
   }
-  if (whole.length > LIMITS.messageLength) prepared.cut = true;
+  if (isCut) prepared.cut = true;
   return prepared;
 }

@@ -28,6 +28,8 @@ export async function* readInThread(
   const orders: Orders = { jobs, environment, queuedKilobytes };
   // V8 would let each heap grow to four times what it holds before collecting.
   setFlagsFromString("--heap-growing-percent=40");
+  // Its helper threads would take turns with these two, which then wait for them.
+  setFlagsFromString("--no-parallel-scavenge");
   const worker = new Worker(helperScript, {
     workerData: orders,
     execArgv: [],

@@ -2,6 +2,7 @@ import type { Database } from "../../base/sqlite";
 import type { RowRange } from "../rows";
 import type { Vocabulary } from "../word-lists/lexicon";
 import { SegmentWriter } from "../word-lists/segment-writer";
+import { tokensOf } from "../words";
 import type { PreparedMessage } from "./prepare";
 
 const MAX_WAITING_LENGTH = 2_000_000;
@@ -24,10 +25,12 @@ export class TextIndexer {
     this.tools.learn(vocabulary);
   }
 
-  add(row: number, { searched }: PreparedMessage): void {
+  add(row: number, { searched, text }: PreparedMessage): void {
     if (typeof searched === "number") return this.tools.addMessage(row, searched);
-    this.waiting.push({ row, tokens: searched });
-    if ((this.waitingLength += searched.length) > MAX_WAITING_LENGTH) this.flushChat();
+    // Here, because the reading thread is the busier one.
+    const tokens = `${tokensOf(text as string).join(" ")} ${searched}`;
+    this.waiting.push({ row, tokens });
+    if ((this.waitingLength += tokens.length) > MAX_WAITING_LENGTH) this.flushChat();
   }
 
   /** Call it before the session's messages are deleted. Its word lists are cleared by a later merge. */

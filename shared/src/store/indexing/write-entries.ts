@@ -113,7 +113,7 @@ export class BatchWriter {
 
   private writeMessage(message: PreparedMessage): void {
     const { index, key, state } = this;
-    const { id, role, kind, at, origin, subagentId, tool, failed, rewound, turn, line, locator, stored } = message;
+    const { id, role, kind, at, origin, subagentId, tool, failed, rewound, turn, line, locator, text } = message;
     if ((subagentId ? state.subagentCount : state.mainCount) >= POSITIONS) return void state.skippedLines++;
     const row = subagentId ? subagentRows(key)[0] + state.subagentCount++ : mainRows(key)[0] + state.mainCount++;
     const originKey = origin && !subagentId && kind === "text" ? hashOf(this.agent + origin) : null;
@@ -122,7 +122,7 @@ export class BatchWriter {
       ...[row, id, role, kind, at ?? null, originKey, subagentId || null, tool ?? null],
       ...[failed ? 1 : null, rewound ? 1 : null, turn ?? null, line ?? null, locator ?? null, message.digest],
     );
-    if (stored !== undefined) index.run("INSERT INTO texts VALUES (?, ?)", row, stored);
+    if (text !== undefined) index.run("INSERT INTO texts VALUES (?, ?)", row, text);
     if (message.cut) state.cutMessages++;
     if (message.inherited && !subagentId) state.declaredInheritedUntil = row;
     this.rowsById.set(id, row);

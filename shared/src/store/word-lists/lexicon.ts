@@ -43,7 +43,15 @@ const nextHash = (hash: number, code: number): number => Math.imul(hash ^ code, 
 const nextCheck = (check: number, code: number): number => Math.imul(check ^ (check >>> 15) ^ code, 0x5bd1e995);
 const SEED = 0x2545f491;
 
+export function hashOfText(text: string): number {
+  let hash = SEED;
+  for (let at = 0; at < text.length; at++) hash = nextCheck(hash, text.charCodeAt(at));
+  return nextCheck(hash, SPACE);
+}
+
 export class Lexicon {
+  /** `hashOfText` of the latest text, which comes almost free with its scan. */
+  textHash = 0;
   private readonly runs = new RunTable();
   /** The ids of runs that have several words. Each list ends with -1. */
   private compounds = new Int32Array(2 ** 16);
@@ -94,8 +102,10 @@ export class Lexicon {
     Buffer.from(codes.buffer).write(text, "utf16le");
     codes[length] = SPACE;
 
-    for (let index = 0; index < length; index++) {
+    let textHash = SEED;
+    for (let index = 0; index <= length; index++) {
       let code = codes[index]!;
+      textHash = nextCheck(textHash, code);
       let kind = (kinds[code] ||= kindOf(code));
       if (kind === Kind.Separator) continue;
       const start = index;
@@ -107,6 +117,7 @@ export class Lexicon {
         check = nextCheck(check, code);
         allKinds |= kind;
         kind = kinds[(code = codes[++index]!)] ||= kindOf(code);
+        textHash = nextCheck(textHash, code);
       } while (kind !== Kind.Separator);
 
       let slot = runs.slotOf(hash, check);
@@ -120,6 +131,7 @@ export class Lexicon {
       if (words >= 0) this.push(words);
       else for (let at = -words; this.compounds[at]! >= 0; at++) this.push(this.compounds[at]!);
     }
+    this.textHash = textHash;
   }
 
   private addPlainRun(start: number, end: number): number {
