@@ -4,7 +4,7 @@ import type { Snapshot } from "../store/reading/snapshot";
 import { allRows, keyOf, type RowRange } from "../store/rows";
 import { expressionOf, type Lookup } from "./matching/needs";
 import { Memory } from "./memory";
-import { includesRow, merged, type Rows } from "./postings";
+import { concatenated, includesRow, merged, type Rows } from "./postings";
 import { toolRows } from "./tool-rows";
 
 /** A word in this many messages says little, and costs the most to look at closely. */
@@ -59,8 +59,10 @@ export function chatRows(snapshot: Snapshot, query: string, limit = Infinity): R
   const known = recent.get(snapshot, `chat ${query}`, () => ({ rows: new Float64Array(), complete: false }));
   if (!known.complete && known.rows.length < limit) {
     const isCut = limit < Infinity && !hasLongPrefix(query);
-    const source = isCut ? `(SELECT rowid FROM chat(?) LIMIT ${limit})` : "chat(?)";
-    known.rows = selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${source}`, query);
+    const rest = "chat(?) WHERE rowid > CAST(? AS INTEGER)";
+    const source = isCut ? `(SELECT rowid FROM ${rest} LIMIT ${limit - known.rows.length})` : rest;
+    const more = selectRows(snapshot, `SELECT ${joined("rowid")} FROM ${source}`, query, known.rows.at(-1) ?? 0);
+    known.rows = known.rows.length ? concatenated([known.rows, more]) : more;
     known.complete = !isCut || known.rows.length < limit;
   }
   return known.rows.subarray(0, limit);

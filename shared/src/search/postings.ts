@@ -37,10 +37,15 @@ export function countOf(hits: Hits): number {
   return count;
 }
 
-/** The rows of lists that may be in any order. */
-export function merged(lists: Float64Array[]): Rows {
+export function concatenated(lists: Float64Array[]): Float64Array {
   const all = new Float64Array(lists.reduce((sum, rows) => sum + rows.length, 0));
   lists.reduce((offset, rows) => (all.set(rows, offset), offset + rows.length), 0);
+  return all;
+}
+
+/** The rows of lists that may be in any order. */
+export function merged(lists: Float64Array[]): Rows {
+  const all = concatenated(lists);
   let count = 0;
   for (const row of all.sort()) if (row !== all[count - 1]) all[count++] = row;
   return all.subarray(0, count);
