@@ -3,8 +3,8 @@
  *
  * Prompts and answers are in the FTS5 table `chat`, with positions, for ranking by adjacency; their text is in `texts`.
  * Thinking and tool text is ten times larger, and is indexed by word alone, in the tables of word-lists/. Its
- * text stays in the transcript, and is in `texts` (compressed) only where the reader gave no locator. Both hold tokens
- * made by words.ts, so FTS5 only splits at spaces. Row ids are explained in rows.ts.
+ * text stays in the transcript, and is in `texts` (compressed) only where the reader gave no locator. Both hold the tokens
+ * that words.ts defines. Row ids are explained in rows.ts.
  *
  * A session's rows and its cursor change in one transaction, so an indexer that is killed loses nothing but time.
  */

@@ -37,8 +37,11 @@ const RUNS = new RegExp(`[${UNSPACED}]+|(?:${SPACED_LETTER})+`, "gu");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
-const BETWEEN_ASCII_STOPS = /[^\0-/:-@[-`{-\x7f]+/g;
-const PLAIN_WORD = new RegExp(`^[A-Za-z0-9][a-z0-9]{0,${MAX_WORD_LENGTH - 1}}$`);
+const NO_STOP = "[^\\0-/:-@[-`{-\\x7f]";
+const PLAIN = `[A-Za-z0-9][a-z0-9]{0,${MAX_WORD_LENGTH - 1}}`;
+const BETWEEN_ASCII_STOPS = new RegExp(`${NO_STOP}+`, "g");
+const PLAIN_WORD = new RegExp(`^${PLAIN}$`);
+const NOT_PLAIN = new RegExp(`(?<!${NO_STOP})(?!${PLAIN}(?!${NO_STOP}))${NO_STOP}+|_`, "g");
 /** Any character but ASCII and the punctuation, arrows and boxes that fill logs. The `u` flag costs several times more. */
 export const MAY_FOLD = /[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f\u2000-\u206f\u2190-\u23ff\u2500-\u2775]/g;
 
@@ -114,4 +117,9 @@ export function tokensOf(text: string): string[] {
     else for (const run of piece.match(RUNS) ?? []) for (const token of tokensOfRun(run)) if (token) tokens.push(token);
   }
   return tokens;
+}
+
+/** The text as FTS5 needs it to find the same tokens. It splits at ASCII stops and folds plain words by itself. */
+export function spelledOut(text: string): string {
+  return text.replace(NOT_PLAIN, (piece) => tokensOf(piece).join(" ") || " ");
 }

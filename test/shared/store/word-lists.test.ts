@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { Database } from "../../../shared/src/base/sqlite";
-import { indexPath } from "../../../shared/src/store/index-file";
+import { indexPath, resetIndex } from "../../../shared/src/store/index-file";
 import { hashOfText, Lexicon } from "../../../shared/src/store/word-lists/lexicon";
-import { tokensOf } from "../../../shared/src/store/words";
+import { indexedText, spelledOut, tokensOf } from "../../../shared/src/store/words";
 import { claudeSession } from "../../support/claude";
 import { history } from "../search/searching";
 
@@ -28,10 +28,28 @@ async function segmentCount({ home }) {
   return count;
 }
 
+const usual = fc.constantFrom("retryPolicy", "Café", "HTTPServer", "設定", "𠮷", "\ud83d", " ", "_", "x".repeat(70));
+const text = fc.array(fc.oneof(usual, fc.string({ unit: "binary" }), fc.string())).map((parts) => parts.join(""));
+
+test("FTS5 finds the words that the plain tokenizer does, in order", async () => {
+  const index = await Database.open(":memory:");
+  resetIndex(index);
+  index.exec("CREATE VIRTUAL TABLE places USING fts5vocab(chat, instance)");
+  const tokensInIndex = (each) => {
+    index.run("INSERT INTO chat (chat) VALUES ('delete-all')");
+    index.run("INSERT INTO chat (rowid, tokens) VALUES (1, ?)", spelledOut(each));
+    return index.column("SELECT term FROM places ORDER BY offset");
+  };
+  const indexed = text.map((each) => indexedText(each.toWellFormed()));
+  fc.assert(
+    fc.property(indexed, (each) => expect(tokensInIndex(each).join(" ")).toBe(tokensOf(each).join(" "))),
+    { seed, numRuns: 1000 },
+  );
+  index.close();
+});
+
 test("the lexicon finds the words that the plain tokenizer does", () => {
   const scanned = scanner();
-  const usual = fc.constantFrom("retryPolicy", "Café", "HTTPServer", "設定", "𠮷", "\ud83d", " ", "_", "x".repeat(70));
-  const text = fc.array(fc.oneof(usual, fc.string({ unit: "binary" }), fc.string())).map((parts) => parts.join(""));
   fc.assert(
     fc.property(text, (each) => expect(scanned(each)).toEqual(new Set(tokensOf(each)))),
     { seed, numRuns: 1000 },

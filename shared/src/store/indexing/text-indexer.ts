@@ -2,7 +2,7 @@ import type { Database } from "../../base/sqlite";
 import type { RowRange } from "../rows";
 import type { Vocabulary } from "../word-lists/lexicon";
 import { SegmentWriter } from "../word-lists/segment-writer";
-import { tokensOf } from "../words";
+import { spelledOut } from "../words";
 import type { PreparedMessage } from "./prepare";
 
 const MAX_WAITING_LENGTH = 2_000_000;
@@ -28,7 +28,7 @@ export class TextIndexer {
   add(row: number, { searched, text }: PreparedMessage): void {
     if (typeof searched === "number") return this.tools.addMessage(row, searched);
     // Here, because the reading thread is the busier one.
-    const tokens = `${tokensOf(text as string).join(" ")} ${searched}`;
+    const tokens = `${spelledOut(text as string)} ${searched}`;
     this.waiting.push({ row, tokens });
     if ((this.waitingLength += tokens.length) > MAX_WAITING_LENGTH) this.flushChat();
   }

@@ -26,6 +26,17 @@ const enum Kind {
   Separator = 4,
 }
 
+/** What is noted of a run before it is looked up. */
+const enum Found {
+  Hash,
+  Check,
+  Start,
+  End,
+  Kinds,
+  Count,
+}
+
+const FOUND_LENGTH = 128 * Found.Count;
 const SPACE = 32;
 const MAX_RUNS = 300_000;
 
@@ -60,6 +71,9 @@ export class Lexicon {
   private textCount = 0;
   // A typed array is read several times faster than a string, which V8 has many shapes of.
   private codes = new Uint16Array();
+
+  private readonly found = new Int32Array(FOUND_LENGTH);
+  private foundEnd = 0;
 
   private restart = true;
   private added = new Uint16Array(2 ** 16);
@@ -97,18 +111,29 @@ export class Lexicon {
   private scan(text: string): void {
     const { length } = text;
     if (this.codes.length <= length) this.codes = new Uint16Array(Math.max(2 ** 16, length + 1));
-    const { codes, runs } = this;
-    const textNumber = ++this.textCount;
-    Buffer.from(codes.buffer).write(text, "utf16le");
-    codes[length] = SPACE;
+    Buffer.from(this.codes.buffer).write(text, "utf16le");
+    this.codes[length] = SPACE;
+    this.textCount++;
+    this.textHash = SEED;
+    for (let index = 0; index <= length;) {
+      index = this.findRuns(index, length);
+      this.addFound();
+    }
+  }
 
-    let textHash = SEED;
-    for (let index = 0; index <= length; index++) {
+  /** Fills `found`, and returns where to go on. */
+  private findRuns(from: number, length: number): number {
+    const { codes, found } = this;
+    const known = kinds;
+    let { textHash } = this;
+    let end = 0;
+    let index = from;
+    for (; index <= length && end < FOUND_LENGTH; index++) {
       let code = codes[index]!;
       textHash = nextCheck(textHash, code);
-      let kind = (kinds[code] ||= kindOf(code));
+      let kind = (known[code] ||= kindOf(code));
       if (kind === Kind.Separator) continue;
-      const start = index;
+      found[end + Found.Start] = index;
       let hash = SEED;
       let check = SEED;
       let allKinds = 0;
@@ -116,22 +141,38 @@ export class Lexicon {
         hash = nextHash(hash, code);
         check = nextCheck(check, code);
         allKinds |= kind;
-        kind = kinds[(code = codes[++index]!)] ||= kindOf(code);
+        kind = known[(code = codes[++index]!)] ||= kindOf(code);
         textHash = nextCheck(textHash, code);
       } while (kind !== Kind.Separator);
+      found[end + Found.Hash] = hash;
+      found[end + Found.Check] = check;
+      found[end + Found.End] = index;
+      found[end + Found.Kinds] = allKinds;
+      end += Found.Count;
+    }
+    this.foundEnd = end;
+    this.textHash = textHash;
+    return index;
+  }
 
+  private addFound(): void {
+    const { runs, found, foundEnd, textCount } = this;
+    for (let run = 0; run < foundEnd; run += Found.Count) {
+      const hash = found[run + Found.Hash]!;
+      const check = found[run + Found.Check]!;
       let slot = runs.slotOf(hash, check);
-      if (runs.slots[slot + Field.LastText] === textNumber) continue;
+      if (runs.slots[slot + Field.LastText] === textCount) continue;
       if (runs.isFree(slot)) {
-        const isOwnWord = allKinds === Kind.Plain && index - start <= MAX_WORD_LENGTH;
-        slot = runs.add(hash, check, isOwnWord ? this.addPlainRun(start, index) : this.addRun(start, index));
+        const start = found[run + Found.Start]!;
+        const end = found[run + Found.End]!;
+        const isOwnWord = found[run + Found.Kinds] === Kind.Plain && end - start <= MAX_WORD_LENGTH;
+        slot = runs.add(hash, check, isOwnWord ? this.addPlainRun(start, end) : this.addRun(start, end));
       }
-      runs.slots[slot + Field.LastText] = textNumber;
+      runs.slots[slot + Field.LastText] = textCount;
       const words = runs.slots[slot + Field.Words]!;
       if (words >= 0) this.push(words);
       else for (let at = -words; this.compounds[at]! >= 0; at++) this.push(this.compounds[at]!);
     }
-    this.textHash = textHash;
   }
 
   private addPlainRun(start: number, end: number): number {
