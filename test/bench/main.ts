@@ -14,6 +14,7 @@ const RANKS = new Map(WORDS.map((word, rank) => [word, rank]));
 const COMMON_QUERIES = ["the a", "this is the"];
 const { quantile } = measure;
 
+const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 const ms = (value) => (value < 1000 ? `${value.toFixed(value < 100 ? 1 : 0)} ms` : `${(value / 1000).toFixed(2)} s`);
 
 function row(name, figure, target = "", met = undefined) {
@@ -76,22 +77,31 @@ async function atSize(gigabytes) {
   const distinctive = questions(sessions, 400, 2000, random);
   const rareWord = WORDS.at(-1);
   measure.ripgrepMs(home, rareWord);
-  const parseMs = measure.parseLoopMs(home);
+  // The two take turns, since a machine's speed drifts.
+  const parseTimes = [measure.parseLoopMs(home)];
+  const indexes = Array.from({ length: large ? 1 : 3 }, () => {
+    const index = measure.firstIndex(home);
+    if (index.sessions !== sessions.length || index.skippedLines) throw new Error(`Indexed ${JSON.stringify(index)}`);
+    measure.ripgrepMs(home, rareWord);
+    parseTimes.push(measure.parseLoopMs(home));
+    return index;
+  });
+  const parseMs = mean(parseTimes);
   row("Parse loop", ms(parseMs));
+  ratioRow("First full index", mean(indexes.map((index) => index.ms)), "parse loop", parseMs, 4);
+  memoryRow({ peakMb: Math.max(...indexes.map((index) => index.peakMb)) });
+  const { indexBytes } = indexes[0];
+  row("Index on disk", `${((100 * indexBytes) / bytes).toFixed(1)}%`, "20%", indexBytes <= 0.2 * bytes);
 
+  // These indexers are killed early, so they get a data folder of their own.
+  const starting = homeFor(`${gigabytes}gb`, "first-start");
   const firstStarts = [];
   for (let round = 0; round < 3; round++)
-    firstStarts.push(await measure.newestSearchableMs(home, sessions.slice(0, 5)));
+    firstStarts.push(await measure.newestSearchableMs(starting, sessions.slice(0, 5)));
   const newestMs = quantile(firstStarts, 0.5);
   if (large && newestAtOneGigabyteMs)
     ratioRow("Newest five sessions searchable", newestMs, "the time at 1 GB", newestAtOneGigabyteMs, 1);
   else ratioRow("Newest five sessions searchable", (newestAtOneGigabyteMs = newestMs), "parse loop", parseMs, 1 / 5);
-
-  const index = measure.firstIndex(home);
-  if (index.sessions !== sessions.length || index.skippedLines) throw new Error(`Indexed ${JSON.stringify(index)}`);
-  ratioRow("First full index", index.ms, "parse loop", parseMs, 4);
-  memoryRow(index);
-  row("Index on disk", `${((100 * index.indexBytes) / bytes).toFixed(1)}%`, "20%", index.indexBytes <= 0.2 * bytes);
 
   measure.ripgrepMs(home, rareWord);
   // The command saves a compile cache on its first search.

@@ -64,6 +64,7 @@ export async function applyPlan(
         index.run("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", path, memo[0], JSON.stringify(memo[1] ?? null));
       else index.run("DELETE FROM memos WHERE path = ?", path);
     }
+    plan.memos.clear();
     writeMeta(index, "skipped", plan.skipped);
     writeMeta(index, "scrub", plan.scrub);
 

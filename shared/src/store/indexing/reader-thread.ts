@@ -1,13 +1,15 @@
 /** Parsing takes about as long as writing, so a large job gives them a core of their own. */
 import { on } from "node:events";
 import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Environment } from "../../base/environment";
 import type { PackedJobs } from "./jobs";
 import { readJobs, type Reading } from "./read-jobs";
 
-/** How far the reader may run ahead, in transcript bytes: about what it reads during one commit. */
-const MAX_QUEUED_KILOBYTES = 40 * 1024;
+/** How far the reader may run ahead, in transcript bytes. More is a little faster, and takes more memory. */
+const MAX_QUEUED_KILOBYTES = 24 * 1024;
+const LONG_LINE_KILOBYTES = 8 * 1024;
 
 interface Orders {
   jobs: PackedJobs;
@@ -30,6 +32,9 @@ export async function* readInThread(
   setFlagsFromString("--heap-growing-percent=40");
   // Its helper threads would take turns with these two, which then wait for them.
   setFlagsFromString("--no-parallel-scavenge");
+  setFlagsFromString("--expose-gc");
+  // Planning leaves tens of megabytes behind. Only a new context has the function.
+  runInNewContext("gc()");
   const worker = new Worker(helperScript, {
     workerData: orders,
     execArgv: [],
@@ -52,6 +57,8 @@ export async function runReaderThread(): Promise<void> {
   for await (const reading of readJobs(jobs, environment)) {
     Atomics.add(queuedKilobytes, 0, weightOf(reading));
     parentPort?.postMessage(reading);
+    // The strings of a very long line would otherwise stay while the writer takes its own copies.
+    if (weightOf(reading) > LONG_LINE_KILOBYTES) globalThis.gc?.();
     for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > MAX_QUEUED_KILOBYTES;)
       Atomics.wait(queuedKilobytes, 0, queued);
   }

@@ -5,7 +5,7 @@ import { SegmentWriter } from "../word-lists/segment-writer";
 import { spelledOut } from "../words";
 import type { PreparedMessage } from "./prepare";
 
-const MAX_WAITING_LENGTH = 2_000_000;
+const MAX_WAITING_LENGTH = 1_000_000;
 
 /** Makes messages searchable by their words. */
 export class TextIndexer {
