@@ -5,6 +5,7 @@ import { environmentOf } from "../base/environment";
 import { facets } from "../search/facets";
 import { highlightedTranscript, sessionHits } from "../search/hits";
 import { search } from "../search/search";
+import { WarmUp } from "../search/warm-up";
 import type { Library } from "../store/library";
 import { openLibrary } from "../store/reading/open-library";
 import { listingByPrefix, sessionOf, type Snapshot } from "../store/reading/snapshot";
@@ -32,6 +33,7 @@ const menu = (): Promise<typeof import("../actions/menu")> => import("../actions
 export function openEngine({ env, helperScript }: EngineOptions): Engine {
   const storage = new Storage(environmentOf(env));
   const refresher = new Refresher(storage, helperScript);
+  const warmUp = new WarmUp();
   // A command that waits for the index also waits for a new one.
   let waits = false;
   const mending = <Result>(work: () => Promise<Result>): Promise<Result> =>
@@ -52,7 +54,13 @@ export function openEngine({ env, helperScript }: EngineOptions): Engine {
     status: () => mending(() => refresher.status()),
     agents: () => read(describeAgents),
 
-    search: (request, options) => read((snapshot) => search(snapshot, request, options?.signal)),
+    search: (request, options) =>
+      read(async (snapshot) => {
+        warmUp.stop();
+        const result = await search(snapshot, request, options?.signal);
+        if (request.quick && !request.query) warmUp.start(snapshot);
+        return result;
+      }),
     hits: (request, options) => read((snapshot) => sessionHits(snapshot, request, options?.signal)),
     facets: ({ folders }) => read((snapshot) => facets(snapshot, folders)),
     recentSearches: () => read(({ user }) => recentSearches(user)),
@@ -91,6 +99,9 @@ export function openEngine({ env, helperScript }: EngineOptions): Engine {
     importMarks: (request) =>
       use(async (library) => (await import("../upkeep/import-marks")).importMarks(library, request)),
 
-    close: () => storage.close(),
+    close() {
+      warmUp.stop();
+      return storage.close();
+    },
   };
 }

@@ -111,9 +111,9 @@ export function lookupRowsAmong(snapshot: Snapshot, lookup: Lookup, sessions: Ma
   const spanned = ranges.reduce((sum, [first, last]) => sum + keyOf(last) - keyOf(first) + maxGap, 0);
   // All the rows are worth some more time, since the next keystroke can use them again.
   if (spanned > sessionCount / 2) return chatRows(snapshot, query);
-  // FTS5 ignores bounds that are not integers.
-  const sql = `SELECT ${joined("chat.rowid")} FROM json_each(?) CROSS JOIN chat(?)
-    WHERE chat.rowid BETWEEN value ->> 0 AND value ->> 1`;
+  // FTS5 ignores bounds that are not integers. SQLite checks them again for each row, so they are taken out of JSON once.
+  const sql = `WITH ranges (low, high) AS MATERIALIZED (SELECT value ->> 0, value ->> 1 FROM json_each(?))
+    SELECT ${joined("chat.rowid")} FROM ranges CROSS JOIN chat(?) WHERE chat.rowid BETWEEN low AND high`;
   return selectRows(snapshot, sql, JSON.stringify(ranges), query);
 }
 

@@ -6,7 +6,6 @@ import { isUnspaced } from "../store/words";
 import { arrange } from "./arrange";
 import { findHits, type Clock } from "./find-hits";
 import { withoutRepeatingForks } from "./forks";
-import { labelsIn } from "./label-index";
 import { matchLabels } from "./labels";
 import { leadingMatches } from "./leaders";
 import { SessionMatcher } from "./match-sessions";
@@ -20,7 +19,6 @@ import { Nearness, nearnessTo } from "./vicinity";
 
 export const DEADLINE_MS = 3000;
 const PAGE_SIZE = 50;
-const WARM_UP_AFTER_MS = 30;
 
 interface Gathered {
   matches: Match[];
@@ -127,9 +125,6 @@ export async function search(
     const result = await searchInstead(snapshot, request, query, { toBeat: shownOf(matches).length, clock, instead });
     if (result) return result;
   }
-
-  // A surface that shows the list is about to be typed into, and has a moment to spare.
-  if (request.quick && !request.query) setTimeout(() => labelsIn(snapshot).warmUp(), WARM_UP_AFTER_MS).unref();
 
   const arranged = arrange(snapshot, request, shownOf(matches), ranked, nearness);
   const hidden = matches.filter((match) => !isShown(match));
