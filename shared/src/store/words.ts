@@ -6,7 +6,7 @@ import { sliceWhole } from "../base/text";
 /** macOS spells file names with Hangul and voiced kana taken apart. */
 const TAKEN_APART = /[\u3099-\u309a\u1160-\u11ff]/;
 // eslint-disable-next-line no-control-regex
-const NEEDS_CLEANING = /[\u3099-\u309a\u1160-\u11ff\0\x1b]/;
+export const NEEDS_CLEANING = /[\u3099-\u309a\u1160-\u11ff\0\x1b]/;
 
 /** Colour codes would run into the words after them, and SQLite's drivers end a string at a NUL. */
 export function indexedText(whole: string): string {

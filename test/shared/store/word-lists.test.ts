@@ -28,7 +28,19 @@ async function segmentCount({ home }) {
   return count;
 }
 
-const usual = fc.constantFrom("retryPolicy", "Café", "HTTPServer", "設定", "𠮷", "\ud83d", " ", "_", "x".repeat(70));
+const unclean = ["\x1b[31m", "\x1b", "\0", "か\u3099"];
+const usual = fc.constantFrom(
+  ...unclean,
+  "retryPolicy",
+  "Café",
+  "HTTPServer",
+  "設定",
+  "𠮷",
+  "\ud83d",
+  " ",
+  "_",
+  "x".repeat(70),
+);
 const text = fc.array(fc.oneof(usual, fc.string({ unit: "binary" }), fc.string())).map((parts) => parts.join(""));
 
 test("FTS5 finds the words that the plain tokenizer does, in order", async () => {
@@ -51,9 +63,14 @@ test("FTS5 finds the words that the plain tokenizer does, in order", async () =>
 test("the lexicon finds the words that the plain tokenizer does", () => {
   const scanned = scanner();
   fc.assert(
-    fc.property(text, (each) => expect(scanned(each)).toEqual(new Set(tokensOf(each)))),
+    fc.property(text, (each) => expect(scanned(each)).toEqual(new Set(tokensOf(indexedText(each))))),
     { seed, numRuns: 1000 },
   );
+});
+
+test("a colour code far into a text leaves no words of its own, and loses none before it", () => {
+  const before = Array.from({ length: 300 }, (_, at) => `w${at}`);
+  expect(scanner()(`${before.join(" ")} \x1b[31mfailed\x1b[0m`)).toEqual(new Set([...before, "failed"]));
 });
 
 test("a scanned text hashes as an answer with the same text does, so that the two hits collapse", () => {

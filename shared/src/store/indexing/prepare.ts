@@ -26,7 +26,6 @@ export type PreparedEntry = Exclude<Entry, MessageEntry> | PreparedMessage;
 export function prepare(entry: Entry, lexicon: Lexicon, echoing: Set<string>, canRecall: boolean): PreparedEntry {
   if (entry.type !== "message") return entry;
   const isCut = entry.text.length > LIMITS.messageLength;
-  const text = indexedText(entry.text);
   const chat = isChat(entry);
   const markers = [
     // A subagent's task is written by the agent.
@@ -34,7 +33,8 @@ export function prepare(entry: Entry, lexicon: Lexicon, echoing: Set<string>, ca
     entry.kind !== "text" && entry.kind !== "command" && MARKERS[entry.kind],
     isEcho(entry, echoing) && MARKERS.echo,
   ].filter((marker) => marker !== false);
-  const searched = chat ? markers.join(" ") : lexicon.add(text, markers);
+  const searched = chat ? markers.join(" ") : lexicon.add(entry.text, markers);
+  const text = chat ? indexedText(entry.text) : lexicon.text;
   const digest = text.length * 2 ** 31 + ((chat ? hashOfText(text) : lexicon.textHash) >>> 1);
   const prepared: PreparedMessage = Object.assign(entry, { searched, digest });
   if (!chat && canRecall && entry.locator) prepared.text = undefined;

@@ -7,8 +7,9 @@ import type { Environment } from "../../base/environment";
 import type { PackedJobs } from "./jobs";
 import { readJobs, type Reading } from "./read-jobs";
 
-/** How far the reader may run ahead, in transcript bytes. More is a little faster, and takes more memory. */
-const MAX_QUEUED_KILOBYTES = 24 * 1024;
+/** How far the reader may run ahead, in transcript bytes. The larger lasts while the writer waits for the disk. */
+const QUEUE_KILOBYTES = { usual: 20 * 1024, roomy: 64 * 1024 };
+const ROOMY_BELOW_BYTES = 230e6;
 const LONG_LINE_KILOBYTES = 8 * 1024;
 
 interface Orders {
@@ -19,6 +20,11 @@ interface Orders {
 
 function weightOf(reading: Reading): number {
   return 16 + (reading.type === "batch" ? reading.bytesRead >>> 10 : 0);
+}
+
+function isTooMuch(queuedKilobytes: number): boolean {
+  if (queuedKilobytes <= QUEUE_KILOBYTES.usual) return false;
+  return queuedKilobytes > QUEUE_KILOBYTES.roomy || process.memoryUsage.rss() > ROOMY_BELOW_BYTES;
 }
 
 export async function* readInThread(
@@ -59,8 +65,7 @@ export async function runReaderThread(): Promise<void> {
     parentPort?.postMessage(reading);
     // The strings of a very long line would otherwise stay while the writer takes its own copies.
     if (weightOf(reading) > LONG_LINE_KILOBYTES) globalThis.gc?.();
-    for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > MAX_QUEUED_KILOBYTES;)
-      Atomics.wait(queuedKilobytes, 0, queued);
+    for (let queued; isTooMuch((queued = Atomics.load(queuedKilobytes, 0)));) Atomics.wait(queuedKilobytes, 0, queued);
   }
   parentPort?.postMessage(null);
 }

@@ -3,7 +3,9 @@
  * found again by its hash, without making a string of it. The hash has 64 bits, so it stands for the run: comparing
  * the letters too would take as long as all the rest.
  */
-import { isUnspaced, isWordCharacter, MAX_WORD_LENGTH, tokensOf } from "../words";
+import { crc32 } from "node:zlib";
+import { LIMITS } from "../../base/limits";
+import { indexedText, isUnspaced, isWordCharacter, MAX_WORD_LENGTH, NEEDS_CLEANING, tokensOf } from "../words";
 import { withRoom } from "./room";
 import { Field, RunTable } from "./run-table";
 
@@ -24,6 +26,8 @@ const enum Kind {
   Plain = 1,
   Letter = 2,
   Separator = 4,
+  /** `indexedText` may change it. */
+  Unclean = 8,
 }
 
 /** What is noted of a run before it is looked up. */
@@ -45,6 +49,7 @@ const kinds = new Uint8Array(2 ** 16);
 function kindOf(code: number): Kind {
   const character = String.fromCharCode(code);
   if (/[a-z0-9]/.test(character)) return Kind.Plain;
+  if (NEEDS_CLEANING.test(character)) return Kind.Unclean;
   return isWordCharacter(character) || isUnspaced(character) || !character.isWellFormed()
     ? Kind.Letter
     : Kind.Separator;
@@ -55,13 +60,12 @@ const nextCheck = (check: number, code: number): number => Math.imul(check ^ (ch
 const SEED = 0x2545f491;
 
 export function hashOfText(text: string): number {
-  let hash = SEED;
-  for (let at = 0; at < text.length; at++) hash = nextCheck(hash, text.charCodeAt(at));
-  return nextCheck(hash, SPACE);
+  return crc32(Buffer.from(text, "utf16le"));
 }
 
 export class Lexicon {
-  /** `hashOfText` of the latest text, which comes almost free with its scan. */
+  /** The latest text, as `indexedText` gives it, and its `hashOfText`. Both come almost free with the scan. */
+  text = "";
   textHash = 0;
   private readonly runs = new RunTable();
   /** The ids of runs that have several words. Each list ends with -1. */
@@ -74,6 +78,7 @@ export class Lexicon {
 
   private readonly found = new Int32Array(FOUND_LENGTH);
   private foundEnd = 0;
+  private foundKinds = 0;
 
   private restart = true;
   private added = new Uint16Array(2 ** 16);
@@ -85,7 +90,10 @@ export class Lexicon {
   add(text: string, markers: string[]): number {
     const place = this.idsEnd;
     this.push(0);
-    this.scan(text);
+    if (text.length > LIMITS.messageLength || !this.scan(text, Kind.Unclean)) {
+      this.idsEnd = place + 1;
+      this.scan(indexedText(text));
+    }
     for (const marker of markers) this.push(this.idOf(marker));
     this.ids[place] = this.idsEnd;
     return place;
@@ -108,29 +116,33 @@ export class Lexicon {
     this.ids[this.idsEnd++] = id;
   }
 
-  private scan(text: string): void {
+  /** False when it gave up. */
+  private scan(text: string, givesUpAt = Kind.Unknown): boolean {
     const { length } = text;
     if (this.codes.length <= length) this.codes = new Uint16Array(Math.max(2 ** 16, length + 1));
-    Buffer.from(this.codes.buffer).write(text, "utf16le");
+    const bytes = Buffer.from(this.codes.buffer, 0, 2 * length);
+    bytes.write(text, "utf16le");
     this.codes[length] = SPACE;
     this.textCount++;
-    this.textHash = SEED;
+    this.text = text;
+    this.textHash = crc32(bytes);
     for (let index = 0; index <= length;) {
       index = this.findRuns(index, length);
+      if (this.foundKinds & givesUpAt) return false;
       this.addFound();
     }
+    return true;
   }
 
   /** Fills `found`, and returns where to go on. */
   private findRuns(from: number, length: number): number {
     const { codes, found } = this;
     const known = kinds;
-    let { textHash } = this;
     let end = 0;
+    let foundKinds = 0;
     let index = from;
     for (; index <= length && end < FOUND_LENGTH; index++) {
       let code = codes[index]!;
-      textHash = nextCheck(textHash, code);
       let kind = (known[code] ||= kindOf(code));
       if (kind === Kind.Separator) continue;
       found[end + Found.Start] = index;
@@ -142,16 +154,16 @@ export class Lexicon {
         check = nextCheck(check, code);
         allKinds |= kind;
         kind = known[(code = codes[++index]!)] ||= kindOf(code);
-        textHash = nextCheck(textHash, code);
       } while (kind !== Kind.Separator);
       found[end + Found.Hash] = hash;
       found[end + Found.Check] = check;
       found[end + Found.End] = index;
       found[end + Found.Kinds] = allKinds;
+      foundKinds |= allKinds;
       end += Found.Count;
     }
     this.foundEnd = end;
-    this.textHash = textHash;
+    this.foundKinds = foundKinds;
     return index;
   }
 
