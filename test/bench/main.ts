@@ -104,6 +104,7 @@ async function atSize(gigabytes) {
   else ratioRow("Newest five sessions searchable", (newestAtOneGigabyteMs = newestMs), "parse loop", parseMs, 1 / 5);
 
   measure.ripgrepMs(home, rareWord);
+  await measure.warmIndex(home);
   // The command saves a compile cache on its first search.
   measure.commandMs(home, ["search", "the"]);
   const pairs = distinctive

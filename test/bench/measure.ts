@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { openEngine } from "@leftoff/shared";
@@ -57,6 +58,11 @@ function indexFiles({ env }) {
     .readdirSync(env.LEFTOFF_HOME)
     .filter((name) => name.startsWith("index"))
     .map((name) => path.join(env.LEFTOFF_HOME, name));
+}
+
+/** ripgrep is timed on files that are in memory, so a search is too. */
+export async function warmIndex(home) {
+  for (const file of indexFiles(home)) await finished(fs.createReadStream(file).resume());
 }
 
 export function firstIndex(home) {
