@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Snapshot } from "../store/reading/snapshot";
+import { runsOf } from "../store/words";
 import { labelsIn } from "./label-index";
 import { search } from "./search";
 
@@ -8,7 +9,9 @@ const REHEARSED_WORDS = 2;
 
 /** "Fix the retries" gives "Fi", "Fix", "Fix t" and "Fix the". */
 function keystrokesOf(title: string): string[] {
-  const words = title.match(/[\p{L}\p{N}]{3,}/gu)?.slice(0, REHEARSED_WORDS) ?? [];
+  const words = runsOf(title)
+    .flatMap(({ run }) => (run.length > 2 ? run : []))
+    .slice(0, REHEARSED_WORDS);
   return words.flatMap((word, at) =>
     [word.slice(0, at ? 1 : 2), word].map((typed) => [...words.slice(0, at), typed].join(" ")),
   );
