@@ -36,7 +36,7 @@ fs.rmSync("release", { recursive: true, force: true });
 fs.mkdirSync("release");
 
 show("npm", ["run", "build", "-w", "cli", "-w", "vscode"]);
-assert.equal(read(process.execPath, ["dist/leftoff.mjs", "--version"]), version, "The command reports another version");
+assert.equal(read(process.execPath, ["dist/leftoff.cjs", "--version"]), version, "The command reports another version");
 const [packed] = Object.values(
   JSON.parse(
     read("npm", ["pack", "--json", "--ignore-scripts", "--foreground-scripts=false", "--pack-destination", "release"]),
@@ -46,7 +46,7 @@ const tarball = path.resolve("release", packed.filename);
 expectFiles(
   "The tarball",
   packed.files.map((file) => file.path),
-  ["package.json", "README.md", "LICENSE", "dist/leftoff.mjs", "dist/helper.cjs"],
+  ["package.json", "README.md", "LICENSE", "dist/leftoff.cjs", "dist/leftoff.mjs", "dist/helper.cjs"],
   /^dist\/.*\.[cm]js$/,
 );
 

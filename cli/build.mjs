@@ -68,22 +68,28 @@ const [main, ...others] = await Promise.all([
     plugins: [builtInsOnce],
     // The `open` package looks beside itself for xdg-open, and then uses the system's.
     define: { "import.meta.url": "moduleUrl" },
-    banner: { js: '"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
+    banner: {
+      js: '(function(module,require,__filename){"use strict";const moduleUrl=require("node:url").pathToFileURL(__filename).href;',
+    },
+    footer: { js: "})" },
   }),
   bundle("shared/src/helper.ts", "helper.cjs"),
   bundle("cli/src/picker/pick.tsx", "picker.mjs", { banner, plugins: [inkStandIns] }),
   bundle("cli/src/mcp/server.ts", "mcp.mjs", { banner }),
 ]);
-const entry = await bundle("cli/src/bin.ts", "leftoff.mjs", {
+const entry = await bundle("cli/src/bin.ts", "leftoff.cjs", {
   define: { MAIN_SCRIPT: JSON.stringify(path.basename(main.path)) },
+  supported: {},
   plugins: [separateModules],
 });
+// Links and MCP settings may name the command by this path.
+const alias = { path: path.join(outdir, "leftoff.mjs"), contents: '#!/usr/bin/env node\nimport "./leftoff.cjs";\n' };
 
 // Each file appears whole, and the entry last, so the command keeps working during a build.
 fs.mkdirSync(outdir, { recursive: true });
-for (const file of [main, ...others, entry]) {
+for (const file of [main, ...others, entry, alias]) {
   const draft = path.join(outdir, `.draft-${process.pid}`);
-  fs.writeFileSync(draft, file.contents, { mode: file === entry ? 0o755 : 0o644 });
+  fs.writeFileSync(draft, file.contents, { mode: file === entry || file === alias ? 0o755 : 0o644 });
   fs.renameSync(draft, file.path);
 }
 // Earlier builds' scripts go, and so do code caches, which must not be packed.

@@ -9,7 +9,7 @@ import { Worker } from "node:worker_threads";
 import { openEngine } from "@leftoff/shared";
 import { ROOT } from "../support/scratch";
 
-const COMMAND = path.join(ROOT, "dist/leftoff.mjs");
+const COMMAND = path.join(ROOT, "dist/leftoff.cjs");
 const HELPER = path.join(ROOT, "dist/helper.cjs");
 const HEAP_CAP_MB = 64;
 

@@ -53,7 +53,7 @@ export async function measureOpenWork() {
     if (status !== expectedStatus) throw new Error(`${command} ${args.join(" ")} exited with ${status}: ${stderr}`);
     return stdout;
   };
-  const work = [path.join(ROOT, "dist/leftoff.mjs"), "work", "--json"];
+  const work = [path.join(ROOT, "dist/leftoff.cjs"), "work", "--json"];
   try {
     const gh = stubGh(home);
     const folders = Array.from({ length: REPOSITORIES }, (_, index) => buildRepository(home, gh, index));

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { claudeSession } from "../support/claude";
-import { installCommand, leftoff } from "../support/cli";
+import { commandPath, installCommand, leftoff } from "../support/cli";
 import { scratchHome } from "../support/scratch";
 import { leftoffInTerminal } from "../support/terminal";
 import { minutesAgo } from "../support/transcript";
@@ -12,6 +12,12 @@ describe("on a small history", () => {
   let history;
   beforeAll(() => void (history = smallHistory()));
   const search = (...args) => leftoff(history, ["search", ...args, "--json"]);
+
+  test("the command also runs as leftoff.mjs, which links and MCP settings may name", () => {
+    const args = [commandPath().replace(/cjs$/, "mjs"), "search", "econnreset", "--json"];
+    const { stdout } = spawnSync(process.execPath, args, { env: history.env, cwd: history.home, encoding: "utf8" });
+    expect(JSON.parse(stdout).sessions).toMatchObject([{ id: history.retry.id }]);
+  });
 
   test("search prints the fields of the contract", () => {
     const result = search("econnreset");

@@ -17,7 +17,7 @@ export function commandPath() {
       if (!fs.existsSync(built)) throw error;
     }
   }
-  return path.join(built, "dist", "leftoff.mjs");
+  return path.join(built, "dist", "leftoff.cjs");
 }
 
 /** Runs the command in a scratch home, with nothing of this machine's environment. `json()` parses its stdout. */

@@ -28,7 +28,7 @@ try {
     external: ["@photostructure/sqlite"],
   });
   const { tour } = createRequire(import.meta.url)(outfile);
-  process.exitCode = tour(path.join(root, "dist/leftoff.mjs"), path.join(scratch, "home"), process.argv.slice(2));
+  process.exitCode = tour(path.join(root, "dist/leftoff.cjs"), path.join(scratch, "home"), process.argv.slice(2));
 } finally {
   fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 }
