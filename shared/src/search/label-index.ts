@@ -14,16 +14,16 @@ const SEPARATOR = "\0";
 export class Labels {
   readonly all: FoldedText;
   /** Where the next one starts. */
-  private readonly ends: number[];
+  private readonly ends: Uint32Array;
 
-  /** The sessions of a group have the same text. */
+  /** `sharing` gives the sessions that have the text in that place. */
   constructor(
-    private readonly groups: Listing[][],
+    texts: string[],
+    private readonly sharing: (at: number) => Listing[],
     private readonly textOf: (listing: Listing) => string,
   ) {
-    const texts = groups.map((group) => textOf(group[0]!));
-    let end = 0;
-    this.ends = texts.map((text) => (end += text.length + 1));
+    this.ends = new Uint32Array(texts.length);
+    for (let [at, end] = [0, 0]; at < texts.length; at++) this.ends[at] = end += texts[at]!.length + 1;
     this.all = new FoldedText(texts.join(SEPARATOR));
   }
 
@@ -33,17 +33,25 @@ export class Labels {
 
   /** Not for a pattern, which may look at where its text starts and ends. */
   holding(term: Term): Listing[] {
-    const { all, ends, groups } = this;
+    const { all, ends, sharing } = this;
     // The parts of "retryPolicy" may lie apart, but not in two labels.
     const firstPart = term.word && term.word.parts.length > 1 ? phraseTerm(term.word.parts[0]!) : undefined;
     const found: Listing[] = [];
     let [at, last] = [0, -1];
     for (const range of (firstPart ?? term).find(all, "chat", Infinity)) {
       while (ends[at]! <= range[0]) at++;
-      if (range[1] < ends[at]! && at !== last) groups[(last = at)]!.forEach((listing) => found.push(listing));
+      if (range[1] < ends[at]! && at !== last) sharing((last = at)).forEach((listing) => found.push(listing));
     }
     return firstPart ? found.filter((listing) => this.holds(listing, term)) : found;
   }
+}
+
+function nameOf({ title, tags }: Listing): string {
+  return tags?.length ? [title, ...tags].join("\n") : title;
+}
+
+function placeOf(listing: Listing): string {
+  return `${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`;
 }
 
 class LabelIndex {
@@ -54,17 +62,17 @@ class LabelIndex {
   private words?: string[];
 
   constructor(listings: Listing[]) {
-    this.names = new Labels(
-      listings.map((listing) => [listing]),
-      ({ title, tags }) => (tags?.length ? [title, ...tags].join("\n") : title),
-    );
-    const places = [...groupBy(listings, (listing) => listing.projectPath ?? "").values()].flatMap((project) => [
-      ...groupBy(project, (listing) => listing.branch ?? "").values(),
-    ]);
-    this.places = new Labels(
-      places,
-      (listing) => `${listing.projectPath ? projectOf(listing) : ""}\n${listing.branch ?? ""}`,
-    );
+    this.names = new Labels(listings.map(nameOf), (at) => [listings[at]!], nameOf);
+    const texts: string[] = [];
+    const groups: Listing[][] = [];
+    for (const project of groupBy(listings, (listing) => listing.projectPath ?? "").values()) {
+      const projectLine = placeOf({ ...project[0], branch: "" });
+      groupBy(project, (listing) => listing.branch ?? "").forEach((group, branch) => {
+        texts.push(projectLine + branch);
+        groups.push(group);
+      });
+    }
+    this.places = new Labels(texts, (at) => groups[at]!, placeOf);
   }
 
   /** Does now what the first keystrokes would. */

@@ -58,7 +58,7 @@ export function foldCharacter(character: string): string {
       .replace(/[\u0300-\u036f]/g, "")
       .normalize("NFC");
     result =
-      /^[\p{L}\p{N}\p{M}]$/u.test(character) && /^[\p{L}\p{N}\p{M}]*$/u.test(bare)
+      bare !== character && /^[\p{L}\p{N}\p{M}]$/u.test(character) && /^[\p{L}\p{N}\p{M}]*$/u.test(bare)
         ? (folded.get(bare) ?? bare)
         : character;
     folded.set(character, result);
@@ -81,12 +81,13 @@ export function isWordCharacter(text: string): boolean {
 
 /** Runs of letters and digits, with where each starts. */
 export function runsOf(text: string): { run: string; start: number }[] {
+  if (PLAIN_WORD.test(text)) return [{ run: text, start: 0 }];
   return Array.from(text.matchAll(RUNS), (match) => ({ run: match[0], start: match.index }));
 }
 
 /** "retryPolicy" gives "retry" and "Policy". */
 export function partsOf(run: string): string[] {
-  return run.length > MAX_WORD_LENGTH ? [run] : run.split(HUMPS);
+  return run.length > MAX_WORD_LENGTH || PLAIN_WORD.test(run) ? [run] : run.split(HUMPS);
 }
 
 export function tokenOf(word: string): string {

@@ -10,10 +10,9 @@ export type Piece = { start: number; end: number } & (
 );
 
 const QUOTED = String.raw`["“]([^"“”]*)["”]`;
-const PIECE = new RegExp(
-  String.raw`(-?)(?:(${FILTER_NAMES.join("|")}):|(#))(?:${QUOTED}|(\S*))|${QUOTED}(?![\p{L}\p{N}])|\S+`,
-  "giu",
-);
+// The `i` flag would double the time that this pattern takes to compile.
+const NAME = FILTER_NAMES.join("|").replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+const PIECE = new RegExp(String.raw`(-?)(?:(${NAME}):|(#))(?:${QUOTED}|(\S*))|${QUOTED}(?![\p{L}\p{N}])|\S+`, "gu");
 
 export function piecesOf(query: string, isTag: (name: string) => boolean): Piece[] {
   return Array.from(query.matchAll(PIECE)).flatMap((match): Piece[] => {
