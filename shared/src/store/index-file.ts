@@ -20,7 +20,7 @@ import { Database } from "../base/sqlite";
 import { isBusy, parseStored } from "./faults";
 
 /** Raise it whenever the schema, the tokens or what a reader produces changes. */
-const VERSION = 1;
+const VERSION = 2;
 const UNUSED_VERSION_MS = 7 * DAY_MS;
 
 /** In `chat`, a prefix up to this long has its own list of messages. A longer one is slow. */
@@ -30,7 +30,7 @@ const TABLES = {
   meta: "(name TEXT PRIMARY KEY, value TEXT)",
   memos: "(path TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID",
   sessions:
-    "(key INTEGER PRIMARY KEY AUTOINCREMENT, agent, id, home, stamp, revision, skippedLines, failure, brief, UNIQUE (agent, id))",
+    "(key INTEGER PRIMARY KEY AUTOINCREMENT, agent, id, home, stamp INTEGER, revision, skippedLines, failure, brief, UNIQUE (agent, id))",
   summaries: "(key INTEGER PRIMARY KEY, summary)",
   sources: "(key INTEGER PRIMARY KEY, transcript, state, cursor)",
   messages:
@@ -79,6 +79,7 @@ export function resetIndex(index: Database): void {
     index.exec(`CREATE VIRTUAL TABLE ${name} USING ${module}`);
   index.exec(`
     CREATE INDEX messagesByOrigin ON messages (origin) WHERE origin IS NOT NULL;
+    CREATE INDEX faultySessions ON sessions (key) WHERE skippedLines > 0 OR failure IS NOT NULL;
     CREATE INDEX filesByPath ON files (path);
     CREATE INDEX commandsByRow ON commands (row);
     INSERT INTO chat (chat, rank) VALUES ('hashsize', 6000000), ('automerge', 8);
@@ -141,6 +142,18 @@ export function removeIndex(environment: Environment): void {
     // Windows does not remove a file that is open.
     const advice = `Close the other programs that use Leftoff, delete ${indexPath(environment)} and try again.`;
     throw new LeftoffError(`The index is damaged and cannot be replaced. ${advice}`, { cause });
+  }
+}
+
+/** They hold text that this version cannot take out. A surface that still uses one builds it again. */
+export function removeOtherVersions({ dataFolder }: Environment): void {
+  for (const name of fs.readdirSync(dataFolder)) {
+    if (!/^index-v\d+\.db/.test(name) || name.startsWith(`index-v${VERSION}.`)) continue;
+    try {
+      fs.rmSync(path.join(dataFolder, name), { force: true });
+    } catch {
+      // Windows does not remove a file that is open. The surface that has it open cleans it at its next refresh.
+    }
   }
 }
 

@@ -9,7 +9,7 @@ import { bytes } from "../present/amounts";
 import { STATE_TITLES } from "../present/session";
 import { reachOf } from "../store/homes";
 import { indexPath, readMeta } from "../store/index-file";
-import type { SkippedFile } from "../store/indexing/plan";
+import type { SkippedFile } from "../store/indexing/discover";
 import { listKept } from "../store/kept";
 import type { Snapshot } from "../store/reading/snapshot";
 

@@ -18,11 +18,11 @@ test.each([
   ["has damaged pages", (bytes) => bytes.fill(0xab, 3 * 4096)],
   [
     "has a damaged value",
-    (bytes) => Buffer.from(bytes.toString("latin1").replaceAll('"title":', '"title"?'), "latin1"),
+    (bytes) => Buffer.from(bytes.toString("latin1").replaceAll('","Fix the ledger",', '"?"Fix the ledger",'), "latin1"),
   ],
 ])("an index that %s is built again, and the user is told", (_, damage) => {
   const { home, file } = indexedHome();
-  fs.writeFileSync(file("index-v1.db"), damage(fs.readFileSync(file("index-v1.db"))));
+  fs.writeFileSync(file("index-v2.db"), damage(fs.readFileSync(file("index-v2.db"))));
   const result = leftoff(home, ["search", "ledger", "--json"]);
   expect(result.json().sessions).toMatchObject([{ pinned: true }]);
   expect(result.stderr).toContain("index was damaged");

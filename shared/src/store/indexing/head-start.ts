@@ -4,11 +4,12 @@
  */
 import type { Discovery } from "../../agents/agent";
 import { DAY_MS } from "../../base/period";
+import { sessionKey } from "../../base/session-ref";
 import type { Home } from "../homes";
 import { projectPathOf } from "../projects";
 import type { Indexing } from "./apply-plan";
+import { findTranscripts } from "./discover";
 import { packJobs, type Job } from "./jobs";
-import { findTranscripts } from "./plan";
 import { readJobs } from "./read-jobs";
 import { IndexWriter } from "./writer";
 
@@ -33,15 +34,18 @@ export async function giveHeadStart({ index, user, environment }: Indexing, home
     remember: async (path, _stamp, read) => (recent.has(path) ? read().catch(() => undefined) : undefined),
     skip: () => {},
   };
-  const { found } = await findTranscripts(homes, discovery);
+  const { transcripts } = await findTranscripts(homes, discovery);
   if (progress.sessionCount < MANY_FILES) return;
 
-  for (const [name] of user.shelf("forgotten").entries()) found.delete(name);
-  const jobs = [...found.values()]
-    .filter(({ transcript }) => transcript.sizeBytes <= MAX_SESSION_BYTES)
+  const forgotten = new Map(user.shelf("forgotten").entries());
+  const jobs = [...transcripts]
+    .flatMap(([agent, byId]) => Array.from(byId.values(), (transcript): Job => ({ agent, transcript, stamp: null })))
+    .filter(
+      ({ agent, transcript: { id, sizeBytes } }) =>
+        sizeBytes <= MAX_SESSION_BYTES && !forgotten.has(sessionKey({ agent, id })),
+    )
     .sort((a, b) => b.transcript.modifiedAtMs - a.transcript.modifiedAtMs)
-    .slice(0, MAX_SESSIONS)
-    .map((job): Job => ({ ...job, stamp: null }));
+    .slice(0, MAX_SESSIONS);
   const writer = new IndexWriter(index, (folder, recorded) => projectPathOf(user, folder, recorded));
   try {
     writer.begin();

@@ -2,6 +2,7 @@ import type { Transcript } from "../../agents/agent";
 import type { PullRequestLink } from "../../api";
 import type { Database } from "../../base/sqlite";
 import { oneLine, truncate } from "../../base/text";
+import { packBrief } from "../briefs";
 import { parseStored } from "../faults";
 import { normalFolder } from "../projects";
 import { USAGE_GROUP, type Brief, type SourceState, type Summary, type UsageGroup } from "../records";
@@ -31,11 +32,6 @@ function firstWords(index: Database, key: number): { row: number; text: string }
   const answered = "(SELECT role FROM messages next WHERE next.row = messages.row + 1) = 'agent'";
   const request = `kind = 'text' OR (kind = 'command' AND text LIKE '/% % % %' AND ${answered})`;
   return first(`role = 'user' AND (${request})`) ?? first("kind IN ('command', 'text')");
-}
-
-/** Briefs are loaded thousands to a string, and one character beyond ASCII makes all of it slower to decode and parse. */
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** Works out everything that is shown of a session from its rows, so that it cannot depend on how they arrived. */
@@ -109,6 +105,6 @@ export function summarize(index: Database, key: number, revision: number, findPr
       key,
     ),
   };
-  index.run("UPDATE sessions SET brief = ? WHERE key = ?", asciiJson(brief), key);
+  index.run("UPDATE sessions SET brief = ? WHERE key = ?", packBrief(brief), key);
   index.run("INSERT OR REPLACE INTO summaries VALUES (?, ?)", key, JSON.stringify(summary));
 }

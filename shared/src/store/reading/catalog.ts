@@ -2,7 +2,7 @@ import fs from "node:fs";
 import type { SessionRef } from "../../api";
 import { sessionKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
-import { parseStored } from "../faults";
+import { unpackBriefs } from "../briefs";
 import { readMeta } from "../index-file";
 import { isWithin, projectPathOf } from "../projects";
 import type { Brief } from "../records";
@@ -16,7 +16,7 @@ export interface Listing extends Omit<Brief, "archived"> {
   renamed?: boolean;
 }
 
-const LOAD_PAGE = 2000;
+const LOAD_PAGE = 400;
 
 export function byKey(listings: Listing[]): Map<number, Listing> {
   const map = new Map<number, Listing>();
@@ -77,19 +77,10 @@ export class Catalog {
     );
     for (const key of this.briefs.keys()) if (!present.has(key)) this.briefs.delete(key);
 
-    const shared = new Map<string | undefined, string | undefined>();
-    const share = (text: string | undefined): string | undefined => {
-      if (!shared.has(text)) shared.set(text, text);
-      return shared.get(text);
-    };
     for (let after: number | undefined = 0; after !== undefined;) {
       const sql = `SELECT group_concat(brief) FROM (SELECT brief FROM sessions WHERE key > ? AND revision > ? AND brief IS NOT NULL ORDER BY key LIMIT ${LOAD_PAGE})`;
-      const page: Brief[] = parseStored(`[${index.value<string | null>(sql, after, since) ?? ""}]`);
-      for (const brief of page) {
-        brief.cwd &&= share(brief.cwd);
-        brief.projectPath &&= share(brief.projectPath);
-        this.briefs.set(brief.key, brief);
-      }
+      const page = unpackBriefs(index.value<string | null>(sql, after, since) ?? "");
+      page.forEach((brief) => this.briefs.set(brief.key, brief));
       after = page.length === LOAD_PAGE ? page.at(-1)?.key : undefined;
     }
     Object.assign(this.loaded, { build, revision });

@@ -1,5 +1,6 @@
 import { LeftoffError } from "../../base/errors";
 import { sessionKey } from "../../base/session-ref";
+import { removeOtherVersions } from "../index-file";
 import type { Library } from "../library";
 import { normalFolder, projectPathOf } from "../projects";
 import { changeMarks, isMarked, type Marks } from "../user/marks";
@@ -60,6 +61,7 @@ export function openLibrary(snapshot: Snapshot, reindex: () => Promise<void>): L
     async forget(ref) {
       user.shelf("forgotten").set(sessionKey(ref), { atMs: Date.now() });
       for (const shelf of [marks, user.shelf(SEEN_SHELF)]) shelf.delete(sessionKey(ref));
+      removeOtherVersions(environment);
       await reindex();
     },
     shelf: (name) => user.shelf(name),

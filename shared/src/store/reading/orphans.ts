@@ -3,7 +3,7 @@ import { LeftoffError } from "../../base/errors";
 import { refFromKey, sessionKey } from "../../base/session-ref";
 import { reachOf } from "../homes";
 import { readMeta } from "../index-file";
-import type { SkippedFile } from "../indexing/plan";
+import type { SkippedFile } from "../indexing/discover";
 import { listKept } from "../kept";
 import { isWithin } from "../projects";
 import type { Snapshot } from "./snapshot";
