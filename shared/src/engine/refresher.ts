@@ -1,10 +1,11 @@
+import path from "node:path";
 import type { CallOptions, IndexProgress, IndexStatus, RefreshRequest } from "../api";
 import { LeftoffError } from "../base/errors";
 import { hashOf } from "../base/hash";
 import { HOUR_MS } from "../base/period";
 import type { Database } from "../base/sqlite";
 import { isDiskFull } from "../store/faults";
-import { indexPath, openIndex, readMeta, removeUnusedVersions, resetIndex } from "../store/index-file";
+import { indexPath, KEEP_LOCK, openIndex, readMeta, removeUnusedVersions, resetIndex } from "../store/index-file";
 import type { SkippedFile } from "../store/indexing/discover";
 import { makePlan } from "../store/indexing/plan";
 import { takeLock, tryLock } from "../store/lock";
@@ -111,7 +112,7 @@ export class Refresher {
   /** It has a lock of its own, so that copying never holds up a refresh. */
   async keep(patienceMs: number): Promise<void> {
     const { environment } = this.storage;
-    const release = this.failure ? undefined : await takeLock(indexPath(environment, "keep-lock"), patienceMs);
+    const release = this.failure ? undefined : await takeLock(path.join(environment.dataFolder, KEEP_LOCK), patienceMs);
     if (!release) return;
     try {
       const { keepCopies } = await import("../upkeep/keep/copy");

@@ -21,6 +21,8 @@ import { isBusy, parseStored } from "./faults";
 
 /** Raise it whenever the schema, the tokens or what a reader produces changes. */
 const VERSION = 2;
+/** All releases share the kept copies, so they must all lock them with the file that the first one used. */
+export const KEEP_LOCK = "index-v1.keep-lock";
 const UNUSED_VERSION_MS = 7 * DAY_MS;
 
 /** In `chat`, a prefix up to this long has its own list of messages. A longer one is slow. */
@@ -163,7 +165,9 @@ export function removeUnusedVersions(environment: Environment): void {
   const lock = indexPath(environment, "lock");
   createPrivately(lock);
   fs.utimesSync(lock, now, now);
-  const files = fs.readdirSync(environment.dataFolder).filter((name) => /^index-v\d+\./.test(name));
+  const files = fs
+    .readdirSync(environment.dataFolder)
+    .filter((name) => /^index-v\d+\./.test(name) && name !== KEEP_LOCK);
   const versionOf = (name: string): string | undefined => name.split(".")[0];
   const isRecent = (name: string): boolean =>
     +now - (fs.statSync(path.join(environment.dataFolder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0) <

@@ -1,6 +1,7 @@
 import { connectEngine, LeftoffError, openEngine, watchIndex } from "@leftoff/shared";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "../../../shared/src/store/lock";
 import { claudeSession } from "../../support/claude";
 import { leftoff } from "../../support/cli";
@@ -83,6 +84,25 @@ test("a large history is read in a thread, newest first, and can be searched whi
   await engine.refresh({ mode: "wait" });
   expect(await reader.search({ query: "line59999" })).toMatchObject({ total: 40 });
   await Promise.all([engine.close(), reader.close()]);
+});
+
+test("copies are not made while a release with an older index is making them", async () => {
+  const home = scratchHome();
+  const { id } = claudeSession(home).prompt("Fix the ledger");
+  const lock = home.write(".leftoff/index-v1.keep-lock", "");
+  fs.utimesSync(lock, new Date(hoursAgo(200)), new Date(hoursAgo(200)));
+  const release = await tryLock(lock);
+  const engine = openEngine({ env: home.env, helperScript: helperScript() });
+  const kept = path.join(home.home, ".leftoff/kept");
+  const refreshed = engine.refresh({ mode: "wait" });
+  while ((await engine.status()).sessions === 0) await sleep(20);
+  await sleep(500);
+  await engine.mark({ session: { agent: "claude", id }, change: { pinned: true } });
+  expect(fs.existsSync(kept)).toBe(false);
+  release();
+  await refreshed;
+  expect(fs.existsSync(kept)).toBe(true);
+  await engine.close();
 });
 
 test("a command answers from what is there while another process is indexing", async () => {
