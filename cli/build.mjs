@@ -29,6 +29,28 @@ const builtInsOnce = {
   },
 };
 
+// Every start reads the whole main script, so large packages that a search seldom needs get a file each.
+const LARGE_PACKAGES = ["execa", "yaml", "@eslint-community/regexpp"];
+const fileOf = (name) => `${path.posix.basename(name)}.cjs`;
+const separatePackages = {
+  name: "separate-packages",
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(${LARGE_PACKAGES.join("|")})$`) }, ({ path }) => ({
+      path: `./${fileOf(path)}`,
+      external: true,
+    }));
+  },
+};
+
+const sqliteAddon = {
+  name: "sqlite-addon",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@photostructure\/sqlite$/ }, () => ({
+      path: path.join(root, "cli/src/sqlite-addon.ts"),
+    }));
+  },
+};
+
 const separateModules = {
   name: "separate-modules",
   setup(bundler) {
@@ -65,7 +87,7 @@ const banner = { js: 'const require=process.getBuiltinModule("node:module").crea
 
 const [main, ...others] = await Promise.all([
   bundle("cli/src/main.ts", "main-[hash].cjs", {
-    plugins: [builtInsOnce],
+    plugins: [builtInsOnce, separatePackages, sqliteAddon],
     // The `open` package looks beside itself for xdg-open, and then uses the system's.
     define: { "import.meta.url": "moduleUrl" },
     banner: {
@@ -73,6 +95,7 @@ const [main, ...others] = await Promise.all([
     },
     footer: { js: "})" },
   }),
+  ...LARGE_PACKAGES.map((name) => bundle(name, fileOf(name))),
   bundle("shared/src/helper.ts", "helper.cjs"),
   bundle("cli/src/picker/pick.tsx", "picker.mjs", { banner, plugins: [inkStandIns] }),
   bundle("cli/src/mcp/server.ts", "mcp.mjs", { banner }),
