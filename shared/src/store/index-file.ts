@@ -150,9 +150,9 @@ export function removeIndex(environment: Environment): void {
 /** They hold text that this version cannot take out. A surface that still uses one builds it again. */
 export function removeOtherVersions({ dataFolder }: Environment): void {
   for (const name of fs.readdirSync(dataFolder)) {
-    if (!/^index-v\d+\.db/.test(name) || name.startsWith(`index-v${VERSION}.`)) continue;
+    if (!name.startsWith("index-") || name.startsWith(`index-v${VERSION}.`) || name.endsWith("lock")) continue;
     try {
-      fs.rmSync(path.join(dataFolder, name), { force: true });
+      fs.rmSync(path.join(dataFolder, name), { force: true, recursive: true });
     } catch {
       // Windows does not remove a file that is open. The surface that has it open cleans it at its next refresh.
     }
@@ -174,5 +174,6 @@ export function removeUnusedVersions(environment: Environment): void {
     UNUSED_VERSION_MS;
   const inUse = new Set(files.filter(isRecent).map(versionOf));
   for (const name of files)
-    if (!inUse.has(versionOf(name))) fs.rmSync(path.join(environment.dataFolder, name), { force: true });
+    if (!inUse.has(versionOf(name)))
+      fs.rmSync(path.join(environment.dataFolder, name), { force: true, recursive: true });
 }

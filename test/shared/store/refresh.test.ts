@@ -140,7 +140,7 @@ test("forgetting leaves none of a session's text in the data folder", async () =
     secret: claudeSession(home).prompt("Hello").answer("The xylophonic plan").bash("cat", "quetzalcoatl"),
     other: claudeSession(home).prompt("Hello"),
   }));
-  for (const name of ["index-v1.db", "index-v1.db-wal", "index-v20.db"])
+  for (const name of ["index-v1.db", "index-v1.db-wal", "index-v20.db", "index-unpacked/left.jsonl"])
     h.home.write(`.leftoff/${name}`, "The xylophonic plan, as another release indexed it");
   await h.engine.perform({ type: "forget", session: h.ref("secret") });
   await h.engine.refresh({ mode: "wait" });

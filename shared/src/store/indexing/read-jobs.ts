@@ -5,6 +5,7 @@ import { agentById } from "../../agents/registry";
 import type { Environment } from "../../base/environment";
 import { codeOf, messageOf } from "../../base/errors";
 import { isBusy } from "../faults";
+import { indexPath } from "../index-file";
 import { unpackKept } from "../kept";
 import { Lexicon, type Vocabulary } from "../word-lists/lexicon";
 import { jobAt, type Job, type PackedJobs } from "./jobs";
@@ -66,7 +67,7 @@ async function* readJob(job: Job, number: number, lexicon: Lexicon, environment:
     yield* readBatches(agent, job.transcript, job, number, lexicon);
     return yield { type: "end", job: number };
   }
-  const home = path.join(environment.dataFolder, "index-unpacked");
+  const home = indexPath(environment, "unpacked");
   try {
     await fs.rm(home, { recursive: true, force: true });
     await unpackKept(environment, job.kept, home);
