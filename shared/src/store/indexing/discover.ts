@@ -1,9 +1,11 @@
 /** Asks the agents which sessions their folders hold. It runs before every command, on thousands of sessions. */
 import type { Discovery, Transcript } from "../../agents/agent";
 import { messageOf } from "../../base/errors";
+import { refFromKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
 import { parseStored } from "../faults";
 import { reachOf, type Home } from "../homes";
+import type { UserData } from "../user/user-data";
 
 export interface SkippedFile {
   path: string;
@@ -46,6 +48,16 @@ export async function findTranscripts(homes: Home[], discovery: Discovery): Prom
     }
   }
   return { transcripts, trusted };
+}
+
+/** Takes out the sessions that the user has forgotten, and returns the names of all such sessions. */
+export function dropForgotten(transcripts: Findings["transcripts"], user: UserData): Set<string> {
+  const names = user
+    .shelf("forgotten")
+    .entries()
+    .map(([name]) => name);
+  for (const { agent, id } of names.map(refFromKey)) transcripts.get(agent)?.delete(id);
+  return new Set(names);
 }
 
 /** `findTranscripts`, with what the index remembers of the files. */

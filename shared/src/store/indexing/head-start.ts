@@ -4,11 +4,10 @@
  */
 import type { Discovery } from "../../agents/agent";
 import { DAY_MS } from "../../base/period";
-import { sessionKey } from "../../base/session-ref";
 import type { Home } from "../homes";
 import { projectPathOf } from "../projects";
 import type { Indexing } from "./apply-plan";
-import { findTranscripts } from "./discover";
+import { dropForgotten, findTranscripts } from "./discover";
 import { packJobs, type Job } from "./jobs";
 import { readJobs } from "./read-jobs";
 import { IndexWriter } from "./writer";
@@ -37,13 +36,10 @@ export async function giveHeadStart({ index, user, environment }: Indexing, home
   const { transcripts } = await findTranscripts(homes, discovery);
   if (progress.sessionCount < MANY_FILES) return;
 
-  const forgotten = new Map(user.shelf("forgotten").entries());
+  dropForgotten(transcripts, user);
   const jobs = [...transcripts]
     .flatMap(([agent, byId]) => Array.from(byId.values(), (transcript): Job => ({ agent, transcript, stamp: null })))
-    .filter(
-      ({ agent, transcript: { id, sizeBytes } }) =>
-        sizeBytes <= MAX_SESSION_BYTES && !forgotten.has(sessionKey({ agent, id })),
-    )
+    .filter(({ transcript }) => transcript.sizeBytes <= MAX_SESSION_BYTES)
     .sort((a, b) => b.transcript.modifiedAtMs - a.transcript.modifiedAtMs)
     .slice(0, MAX_SESSIONS);
   const writer = new IndexWriter(index, (folder, recorded) => projectPathOf(user, folder, recorded));

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import type { Environment } from "../../base/environment";
-import { refFromKey, sessionKey } from "../../base/session-ref";
+import { sessionKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
 import type { Home } from "../homes";
 import { readMeta } from "../index-file";
@@ -8,7 +8,7 @@ import { listKept, outlivesDeletion, type KeptCopy } from "../kept";
 import { isWithin } from "../projects";
 import { isMarked, type Marks } from "../user/marks";
 import type { UserData } from "../user/user-data";
-import { discoverAll, type Discovered } from "./discover";
+import { discoverAll, dropForgotten, type Discovered } from "./discover";
 import { packJobs, type Job, type PackedJobs } from "./jobs";
 import { differences, stampOf, type Known } from "./stamps";
 
@@ -50,14 +50,8 @@ export async function makePlan(
   environment: Environment,
 ): Promise<Plan> {
   const { transcripts, trusted, memos, skipped } = await discoverAll(index, homes);
-  const forgotten = new Set(
-    user
-      .shelf("forgotten")
-      .entries()
-      .map(([name]) => name),
-  );
   const orphanCopies = listKept(environment).filter(({ agent, id }) => !transcripts.get(agent)?.has(id));
-  for (const { agent, id } of Array.from(forgotten, refFromKey)) transcripts.get(agent)?.delete(id);
+  const forgotten = dropForgotten(transcripts, user);
   const { found, known } = differences(index, transcripts);
 
   const isOutOfReach = ({ key, stamp }: Known): boolean => {

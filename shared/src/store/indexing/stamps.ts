@@ -29,6 +29,7 @@ function unpaired(some: number[], others: number[]): Set<number> {
     const a = left[l] ?? Infinity;
     const b = right[r] ?? Infinity;
     if (a !== b) found.add(Math.min(a, b));
+    // Negated, so that a damaged stamp, which reads as NaN, still moves the loop on.
     if (!(a > b)) l++;
     if (!(b > a)) r++;
   }
