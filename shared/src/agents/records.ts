@@ -116,7 +116,8 @@ class Reader<State, From extends Source> {
     const { bytes, terminated } = line;
     const isLong = terminated && bytes !== undefined && bytes.length > WORTH_SKIPPING_BYTES;
     if (isLong && this.format.skips?.(bytes.toString("latin1", 0, HEAD_BYTES), bytes, source)) return true;
-    const record = bytes?.length ? parseLine({ bytes: withoutLongStringEnds(bytes) }) : undefined;
+    const needed = (isLong && this.format.abridge?.(bytes)) || bytes;
+    const record = needed?.length ? parseLine({ bytes: withoutLongStringEnds(needed) }) : undefined;
     if (!record) {
       if (terminated && !isBlank(line)) this.add({ type: "skipped-line" });
       return terminated;

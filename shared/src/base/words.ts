@@ -16,9 +16,9 @@ export function indexedText(whole: string): string {
 }
 
 /** Longer runs are data, not words. They are indexed by their start, and their message is marked. */
-const MAX_WORD_LENGTH = 64;
+export const MAX_WORD_LENGTH = 64;
 /** Longer runs, as in base64, are not joined to their neighbours. */
-const MAX_JOINED_LENGTH = 40;
+export const MAX_JOINED_LENGTH = 40;
 
 /** Tokens that say something about the message. No word has an underscore, so none can be mistaken for one. */
 export const MARKERS = {

@@ -21,7 +21,7 @@ import { createPrivately } from "../base/private-file";
 import { Database, failedFileOf } from "../base/sqlite";
 
 /** Raise it whenever the schema, the tokens or what a reader produces changes. */
-const VERSION = 3;
+const VERSION = 4;
 /** All releases share the kept copies, so they must all lock them with the file that the first one used. */
 export const KEEP_LOCK = "index-v1.keep-lock";
 export const INDEX_REBUILT =
@@ -99,7 +99,7 @@ export function resetIndex(index: Database): void {
     CREATE INDEX filesByPath ON files (path);
     CREATE INDEX commandsByRow ON commands (row);
     INSERT INTO chat (chat, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
-    INSERT INTO tools (tools, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+    INSERT INTO tools (tools, rank) VALUES ('hashsize', 16000000), ('automerge', 16);
     PRAGMA user_version = 1`);
   writeMeta(index, "build", crypto.randomUUID());
 }

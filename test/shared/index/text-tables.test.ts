@@ -42,9 +42,11 @@ test("FTS5 keeps each token as it is given", async () => {
 test("the indexer's tokenizer gives the tokens that queries ask for", () => {
   const tokenizer = new Tokenizer();
   const distinct = (tokens) => [...new Set(tokens.join(" ").split(" "))].filter(Boolean).sort();
+  const pieces = [..."aAbB12#-_./\\ (é→設", "Http", "HTTP", "re", "x".repeat(39), "123456789"];
+  const code = fc.array(fc.constantFrom(...pieces), { size: "large" }).map((parts) => parts.join(""));
   fc.assert(
-    fc.property(text, (each) => expect(distinct(tokenizer.tokensOf(each))).toEqual(distinct(tokensOf(each)))),
-    { seed, numRuns: 2000 },
+    fc.property(fc.oneof(text, code), (each) => expect(distinct([tokenizer.read(each).tokens])).toEqual(distinct(tokensOf(each)))),
+    { seed, numRuns: 5000 },
   );
 });
 

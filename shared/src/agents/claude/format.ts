@@ -2,6 +2,7 @@ import { digest } from "../digest";
 import { type Format, type RecordContext, leadingType } from "../format";
 import { type Json, asCount, asObject, asText, asTime, contentText, holdsText } from "../json";
 import { readAssistant } from "./assistant";
+import { withoutFileCopy } from "./file-copies";
 import { relayedRecord, skipsProgress } from "./progress";
 import { flushAbsorbed, readQueueOperation } from "./queue";
 import { readDescription, readEnvelope } from "./session-facts";
@@ -22,9 +23,11 @@ export const claudeFormat: Format<State, ClaudeSource> = {
   identityOf: (record) => asText(record.uuid),
   skips(head, line, source) {
     const type = leadingType(head) ?? "";
+    if (type === "user" || type === "assistant") return false;
     if (type === "progress") return skipsProgress(head, line, source);
     return IGNORED.test(type) || isKnownAttachment(ATTACHMENT_TYPE.exec(head)?.[1]);
   },
+  abridge: withoutFileCopy,
   read(record, reading) {
     if (CHAIN_TYPES.has(record.type)) return readChained(record, reading);
     if (record.type === "progress") return readProgress(record, reading);
@@ -61,6 +64,7 @@ function readChained(record: Json, reading: RecordContext<State, ClaudeSource>):
     source,
     add,
     locate,
+    line: reading.line,
     // A subagent's file may repeat records of its parent.
     id: source.subagentId === undefined ? uuid : `${source.subagentId}:${uuid}`,
     origin: copied ?? uuid,

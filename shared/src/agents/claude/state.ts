@@ -103,14 +103,16 @@ type Said = Pick<MessageEntry, "role" | "kind" | "text" | "tool" | "failed" | "f
 
 /** Adds the message of a record's block, unless it is empty, and returns its id. */
 export function say(step: Step, block: number | string, said: Said): string {
-  const { kind, form, text } = said;
+  const { role, kind, form, text, tool, failed, callId, edits } = said;
   const suffix = block === 0 ? "" : `:${block}`;
   const id = step.id + suffix;
   if (!/\S/.test(text)) return id;
   const { at, subagentId, inherited } = step.common;
   const origin = kind === "text" && !subagentId ? step.origin + suffix : undefined;
   const locator = kind === "text" || kind === "command" || form ? undefined : step.locate(text);
-  step.add({ type: "message", id, ...said, at, origin, inherited, subagentId, locator });
+  const { line } = step;
+  // Spelled out, since spreading objects of many shapes takes longer than the rest of a record's reading.
+  step.add({ type: "message", id, role, kind, form, text, tool, failed, callId, edits, at, origin, inherited, subagentId, locator, line });
   return id;
 }
 

@@ -1,9 +1,9 @@
 /** The work on a batch that needs no database, so that it can run beside the writer. */
-import { crc32, deflateRawSync } from "node:zlib";
+import { deflateRawSync } from "node:zlib";
 import type { Entry, MessageEntry } from "../../agents/entries";
 import { LIMITS } from "../../base/limits";
-import { isChat } from "../file";
 import { indexedText, MARKERS } from "../../base/words";
+import { isChat } from "../file";
 import { isEcho } from "./own-output";
 import { Tokenizer } from "./tokenizer";
 
@@ -11,36 +11,59 @@ const SHORTEST_COMPRESSED = 256;
 
 let tokenizer: Tokenizer | undefined;
 
-export interface PreparedMessage extends Omit<MessageEntry, "text"> {
-  /** Absent when the locator stands in for it. */
-  text?: string | Uint8Array;
-  /** Joined by spaces. */
-  tokens: string;
-  /** Equal for identical texts. */
-  digest: number;
-  /** It was longer than the limit. */
-  cut?: true;
+/** One that still has its locator is not copied into the index. */
+export interface PreparedMessage extends MessageEntry {
+  isEcho?: boolean;
+  words?: Words;
 }
 
 export type PreparedEntry = Exclude<Entry, MessageEntry> | PreparedMessage;
 
-/** The entry is changed in place. `echoing` holds the tools and threads whose next output is Leftoff's own. */
-export function prepare(entry: Entry, echoing: Set<string>, canRecall: boolean): PreparedEntry {
-  if (entry.type !== "message") return entry;
-  const isCut = entry.text.length > LIMITS.messageLength;
-  const chat = isChat(entry);
-  const text = indexedText(entry.text);
-  const tokens = (tokenizer ??= new Tokenizer()).tokensOf(text);
-  if (entry.kind !== "text" && entry.kind !== "command") tokens.push(MARKERS[entry.kind]);
-  if (isEcho(entry, echoing)) tokens.push(MARKERS.echo);
-  const digest = text.length * 2 ** 31 + (crc32(text) >>> 1);
-  const prepared: PreparedMessage = Object.assign(entry, { tokens: tokens.join(" "), digest });
-  if (!chat && canRecall && entry.locator) prepared.text = prepared.edits = undefined;
-  else {
-    prepared.locator = undefined;
-    prepared.text =
-      chat || text.length < SHORTEST_COMPRESSED ? text : new Uint8Array(deflateRawSync(text, { level: 1 }));
+/** What the index takes from a message's text. */
+export interface Words {
+  /** Joined by spaces. */
+  tokens: string;
+  /** Equal for identical texts. */
+  digest: number;
+  copy?: string | Uint8Array;
+  /** It was longer than the limit. */
+  isCut: boolean;
+}
+
+/** `echoing` holds the tools and threads whose next output is Leftoff's own. Entries are changed in place. */
+export function prepare(entries: Entry[], echoing: Set<string>, canRecall: boolean): PreparedEntry[] {
+  const prepared: PreparedEntry[] = withoutReplaced(entries);
+  for (const entry of prepared) {
+    if (entry.type !== "message") continue;
+    if (isEcho(entry, echoing)) entry.isEcho = true;
+    if (!entry.locator) continue;
+    if (canRecall && !isChat(entry)) entry.edits &&= undefined;
+    else entry.locator = undefined;
   }
-  if (isCut) prepared.cut = true;
   return prepared;
+}
+
+/** Each line of a reply repeats its usage, and each reply states the context. Only the last of them counts. */
+function withoutReplaced(entries: Entry[]): Entry[] {
+  const lastUsages = new Map<string, Entry>();
+  for (const entry of entries) if (entry.type === "usage") lastUsages.set(entry.id, entry);
+  const lastContext = entries.findLast((entry) => entry.type === "facts" && entry.facts.context);
+  return entries.filter((entry) => {
+    if (entry.type === "usage") return entry === lastUsages.get(entry.id);
+    return entry.type !== "facts" || entry === lastContext || Object.keys(entry.facts).join() !== "context";
+  });
+}
+
+/** They take the text's place, so the work is done once, by whichever thread has the time. */
+export function takeWords(message: PreparedMessage): Words {
+  if (message.words) return message.words;
+  const { kind, locator } = message;
+  const text = indexedText(message.text);
+  const isCut = message.text.length > LIMITS.messageLength;
+  const { tokens, checksum } = (tokenizer ??= new Tokenizer()).read(text);
+  const markers = `${kind === "text" || kind === "command" ? "" : MARKERS[kind]} ${message.isEcho ? MARKERS.echo : ""}`;
+  const isPlain = isChat(message) || text.length < SHORTEST_COMPRESSED;
+  const copy = locator ? undefined : isPlain ? text : new Uint8Array(deflateRawSync(text, { level: 1 }));
+  message.text = "";
+  return (message.words = { tokens: tokens + markers, digest: text.length * 2 ** 31 + (checksum >>> 1), copy, isCut });
 }

@@ -42,7 +42,7 @@ async function* readBatches(
   let restart = saved.reader === undefined;
   for await (const batch of readWithCopies(agent, transcript, saved.reader)) {
     if (batch.restart) echoing.clear();
-    const entries = batch.entries.map((entry) => prepare(entry, echoing, canRecall));
+    const entries = prepare(batch.entries, echoing, canRecall);
     const next: Cursor = { reader: kept || stamp === null ? undefined : batch.cursor, echoing: [...echoing] };
     yield {
       type: "batch",

@@ -3,10 +3,13 @@ import { on } from "node:events";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Environment } from "../../base/environment";
 import type { Job } from "./jobs";
+import { takeWords } from "./prepare";
 import { readJobs, type Reading } from "./read-jobs";
 
 /** How far the reader may run ahead, in transcript bytes. */
-const QUEUE_KILOBYTES = 48 * 1024;
+const QUEUE_KILOBYTES = 24 * 1024;
+/** With more than this waiting, the writer is the slower of the two, and the reader finds the words for it. */
+const BUSY_KILOBYTES = 6 * 1024;
 
 interface Orders {
   jobs: Job[];
@@ -28,7 +31,7 @@ export async function* readInThread(
   const worker = new Worker(helperScript, {
     workerData: orders,
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 12 },
+    resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 16 },
   });
   try {
     for await (const [reading] of on(worker, "message") as AsyncIterable<[Reading | null]>) {
@@ -45,6 +48,8 @@ export async function* readInThread(
 export async function runReaderThread(): Promise<void> {
   const { jobs, environment, queuedKilobytes } = workerData as Orders;
   for await (const reading of readJobs(jobs, environment)) {
+    if (reading.type === "batch" && Atomics.load(queuedKilobytes, 0) > BUSY_KILOBYTES)
+      for (const entry of reading.entries) if (entry.type === "message") takeWords(entry);
     Atomics.add(queuedKilobytes, 0, weightOf(reading));
     parentPort?.postMessage(reading);
     for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > QUEUE_KILOBYTES;)

@@ -1,9 +1,8 @@
 import type { Database } from "../../base/sqlite";
-import { tableOf, TEXT_TABLES, type TextTable } from "../file";
+import { TEXT_TABLES, type TextTable } from "../file";
 import type { RowRange } from "../rows";
-import type { PreparedMessage } from "./prepare";
 
-const MAX_WAITING_LENGTH = 6_000_000;
+const MAX_WAITING_LENGTH = 4_000_000;
 
 /** Makes messages searchable by their words. */
 export class TextIndexer {
@@ -16,9 +15,9 @@ export class TextIndexer {
 
   constructor(private readonly index: Database) {}
 
-  add(row: number, message: PreparedMessage): void {
-    this.waiting.push({ row, table: tableOf(message), tokens: message.tokens });
-    if ((this.waitingLength += message.tokens.length) > MAX_WAITING_LENGTH) this.flush();
+  add(row: number, table: TextTable, tokens: string): void {
+    this.waiting.push({ row, table, tokens });
+    if ((this.waitingLength += tokens.length) > MAX_WAITING_LENGTH) this.flush();
   }
 
   /** `_docsize` lists the rows of an FTS5 table. */

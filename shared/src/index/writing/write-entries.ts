@@ -4,10 +4,10 @@ import { normalFolder } from "../../base/folders";
 import { hashOf } from "../../base/hash";
 import type { Database } from "../../base/sqlite";
 import { truncate } from "../../base/text";
-import { isChat } from "../file";
+import { isChat, tableOf } from "../file";
 import type { SourceState } from "../records";
 import { allRows, mainRows, positionFrom, POSITIONS, subagentRows } from "../rows";
-import type { PreparedEntry, PreparedMessage } from "./prepare";
+import { takeWords, type PreparedEntry, type PreparedMessage } from "./prepare";
 import type { TextIndexer } from "./text-indexer";
 import { namedPullRequests } from "./named-pull-requests";
 
@@ -119,7 +119,8 @@ export class BatchWriter {
 
   private writeMessage(message: PreparedMessage): void {
     const { index, key, state } = this;
-    const { id, role, kind, at, origin, subagentId, tool, failed, rewound, turn, line, locator, text } = message;
+    const { id, role, kind, at, origin, subagentId, tool, failed, rewound, turn, line, locator } = message;
+    const { tokens, digest, copy: text, isCut } = takeWords(message);
     const counter = subagentId ? "subagentCount" : "mainCount";
     // A subagent's task is written by the agent.
     const position = positionFrom(state[counter], role === "user" && !subagentId && isChat(message));
@@ -130,7 +131,7 @@ export class BatchWriter {
     index.run(
       "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       ...[row, id, role, kind, at ?? null, originKey, subagentId || null, tool ?? null],
-      ...[failed ? 1 : null, rewound ? 1 : null, turn ?? null, line ?? null, locator ?? null, message.digest],
+      ...[failed ? 1 : null, rewound ? 1 : null, turn ?? null, line ?? null, locator ?? null, digest],
       ...[message.form ?? null, message.callId ?? null],
     );
     if (text !== undefined)
@@ -139,10 +140,10 @@ export class BatchWriter {
       for (const { target, number } of namedPullRequests(text))
         index.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, NULL)", key, target, number, id);
     }
-    if (message.cut) state.cutMessages++;
+    if (isCut) state.cutMessages++;
     if (message.inherited && !subagentId) state.declaredInheritedUntil = row;
     this.rowsById.set(id, row);
-    this.words.add(row, message);
+    this.words.add(row, tableOf(message), tokens);
   }
 
   private writeUsage(usage: UsageEntry): void {
