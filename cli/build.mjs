@@ -7,6 +7,7 @@ import { buildModelRunner } from "../shared/scripts/model-runner.mjs";
 
 const root = path.resolve(import.meta.dirname, "..");
 const outdir = path.resolve(process.argv[2] ?? path.join(root, "dist"));
+const ADDON = "@photostructure/sqlite";
 
 // Ink draws only its last frame when CI is set, and would load React's developer tools when DEV is.
 const inkStandIns = {
@@ -20,12 +21,17 @@ const inkStandIns = {
 // Every start reads the whole main script, so large packages that a search seldom needs get a file each.
 const LARGE_PACKAGES = ["execa", "yaml", "@eslint-community/regexpp", "markdown-it", "highlight.js/lib/common"];
 const fileOf = (name) => `${path.posix.basename(name)}.cjs`;
+// They are required, like the SQLite addon: `import()` would start the loader of ES modules, and scan each file first.
 const separatePackages = {
   name: "separate-packages",
   setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^(${LARGE_PACKAGES.join("|")})$`) }, ({ path }) => ({
-      path: `./${fileOf(path)}`,
-      external: true,
+    bundler.onResolve({ filter: new RegExp(`^(${[...LARGE_PACKAGES, ADDON].join("|")})$`) }, ({ path, namespace }) =>
+      namespace === "required"
+        ? { path: path === ADDON ? path : `./${fileOf(path)}`, external: true }
+        : { path, namespace: "required" },
+    );
+    bundler.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)})`,
     }));
   },
 };
@@ -53,7 +59,7 @@ async function bundle(source, name, { define, ...options } = {}) {
     platform: "node",
     target: "node20.19",
     minify: true,
-    external: ["@photostructure/sqlite"],
+    external: [ADDON],
     define: { "process.env.NODE_ENV": '"production"', ...define },
     write: false,
     ...options,

@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { finished } from "node:stream/promises";
 import { Worker } from "node:worker_threads";
-import { connectEngine, openEngine, SEARCH_PAGE_SIZE } from "@leftoff/shared";
+import { connectEngine, openEngine, SearchController } from "@leftoff/shared";
 import { ROOT } from "../support/scratch";
 
 const COMMAND = path.join(ROOT, "dist/leftoff.cjs");
@@ -91,11 +91,15 @@ export async function keystrokes({ env }, queries) {
   const [times, openings] = [[], []];
   for (const query of queries) {
     const engine = connectEngine({ env, helperScript: HELPER });
+    const list = new SearchController(engine, () => {});
     for (let length = 0; length <= query.length; length++) {
       const [typed, start] = [query.slice(0, length), performance.now()];
-      await engine.search({ query: typed, limit: SEARCH_PAGE_SIZE, quick: true });
+      list.search({ query: typed });
+      await list.answered();
       (length ? times : openings).push({ typed, ms: performance.now() - start });
+      if (list.state.error) throw list.state.error;
     }
+    list.stop();
     await engine.close();
   }
   return { times, openings };

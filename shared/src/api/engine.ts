@@ -18,6 +18,8 @@ export interface CallOptions<Progress = never> {
 export interface Engine {
   refresh(request: RefreshRequest, options?: CallOptions<IndexProgress>): Promise<IndexStatus>;
   status(): Promise<IndexStatus>;
+  /** `status`, after noting which sessions are open or at work, as a refresh does. Unread and Reopen rest on that. */
+  observe(): Promise<IndexStatus>;
   agents(): Promise<AgentInfo[]>;
   /** Adds a folder of this agent's sessions to config.json, or the one above it if that is the agent's home. */
   addFolder(request: { agent: string; path: string }): Promise<{ folder: string }>;

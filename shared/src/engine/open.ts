@@ -52,6 +52,7 @@ export function openEngine({ env, helperScript }: EngineOptions): Engine {
       return status;
     },
     status: () => withIndexRecovery(() => refresher.status()),
+    observe: () => withIndexRecovery(() => refresher.observe()),
     agents: () => use(describeAgents),
     addFolder: (request) =>
       use(async (services) => (await import("../upkeep/add-folder")).addFolder(services, request)),

@@ -72,12 +72,12 @@ export class Refresher {
     if (mode === "background") {
       await this.storage.open();
       await this.startInBackground(rebuild);
-      return this.status();
+      return this.observe();
     }
     const done = await this.index(mode === "wait" ? Infinity : PATIENCE_MS, rebuild, options);
     if (mode === "wait") await this.keep(Infinity);
     else if (done && (await this.keepIsDue())) await this.keepWithoutWaiting();
-    const status = await this.status();
+    const status = await this.observe();
     return { ...status, indexing: !done || (mode !== "wait" && status.indexing) };
   }
 
@@ -185,13 +185,17 @@ export class Refresher {
     await starting;
   }
 
-  /** Watching surfaces call it all the time, so it is also where sessions are seen at work. */
+  async observe(): Promise<IndexStatus> {
+    const { user, sessions } = await this.storage.services();
+    recordSeen(user, sessions.catalog, sessions.live);
+    recordOpen(user, sessions.catalog, sessions.live);
+    return this.status();
+  }
+
   async status(): Promise<IndexStatus> {
     const services = await this.storage.services();
-    const { index, environment, user } = services;
+    const { index, environment } = services;
     const { catalog, live, unread } = services.sessions;
-    recordSeen(user, catalog, live);
-    recordOpen(user, catalog, live);
     let progress = readMeta<IndexProgress | null>(index, "progress") ?? null;
     // An indexer that was killed leaves its progress behind.
     const release = progress ? await tryLock(indexPath(environment, "lock")) : undefined;

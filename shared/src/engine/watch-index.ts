@@ -11,7 +11,7 @@ const THROTTLE_MS = 2000;
 const FALLBACK_MS = 60_000;
 const WATCHED_SESSIONS = 100;
 
-type WatchedEngine = Pick<Engine, "refresh" | "status" | "agents" | "search">;
+type WatchedEngine = Pick<Engine, "refresh" | "observe" | "agents" | "search">;
 
 export interface IndexListener {
   /** Called at once, whenever the revision or the progress changes, and when an error has cleared. */
@@ -90,14 +90,14 @@ class IndexWatcher {
     if (hasNewHomes) this.folders.watch((this.homes = homes), []);
     const isBusy = this.refreshing || this.status?.indexing;
     const isDue = Date.now() - this.refreshedAtMs >= (this.changed ? THROTTLE_MS : FALLBACK_MS);
-    if (!hasNewHomes && (isBusy || !isDue)) return this.engine.status();
+    if (!hasNewHomes && (isBusy || !isDue)) return this.engine.observe();
 
     // An indexer that is at work may have passed the new homes by.
     this.changed = Boolean(isBusy);
     this.refreshedAtMs = Date.now();
     if (hasNewHomes || !this.isUnattended) return this.engine.refresh({ mode: "background" });
     void this.refreshInEngine();
-    return this.engine.status();
+    return this.engine.observe();
   }
 
   private async refreshInEngine(): Promise<void> {

@@ -6,7 +6,6 @@ import type { Services } from "../sessions/services";
 import { DEADLINE_MS } from "./context";
 import { Passages } from "./passages";
 import { parseQuery } from "./query/parse";
-import { weigh } from "./rank";
 import { Findings } from "./retrieve/findings";
 import { asksForMeaning, lacksMostWords, startFinding, type MeaningSource } from "./retrieve/meaning";
 import { Highlighter } from "./snippets";
@@ -29,15 +28,7 @@ export async function sessionHits(
   const matches = findings.keys.length > 0 && !findings.missingIn(key).some((term) => query.required.includes(term));
 
   // The message that the session's row shows is always among its hits.
-  const { evidence } = findings;
-  const passages = new Passages(
-    context,
-    evidence,
-    weigh(
-      evidence.flatMap(({ clues }) => clues),
-      sessions.catalog.listings,
-    ),
-  );
+  const passages = new Passages(context, findings.evidence);
   const isQuoted = (await passages.readQuotations(query, [key])).has(key);
   const meaning = !isQuoted && asksForMeaning(query) && lacksMostWords(findings, key) ? services.meaning : undefined;
   const closest =

@@ -5,7 +5,7 @@ import { withoutRepeatingForks } from "./forks";
 import { Passages } from "./passages";
 import type { Proximity } from "./proximity";
 import type { ParsedQuery } from "./query/parse";
-import { byScore, liftedBySequence, rank, weigh, type Ranked } from "./rank";
+import { byScore, liftedBySequence, rank, type Ranked } from "./rank";
 import type { Findings } from "./retrieve/findings";
 import type { Closeness } from "./retrieve/meaning";
 
@@ -52,17 +52,13 @@ export async function rankedMatches(
 ): Promise<Matches> {
   const { catalog } = context;
   const { evidence } = findings;
-  const clues = weigh(
-    evidence.flatMap((each) => each.clues),
-    catalog.listings,
-  );
   const required = evidence.filter(({ term }) => query.required.includes(term));
   const isNear = nearEnough(findings, catalog.listings.length);
   const mayHoldAll = (key: number): boolean => evidence.every((each) => !each.isReadWhole() || each.isIn(key));
   const candidates = findings.keys.filter(
     (key) => mayHoldAll(key) || (required.length < evidence.length && isNear.has(key)),
   );
-  const passages = new Passages(context, evidence, clues, earliest);
+  const passages = new Passages(context, evidence, earliest);
   const quoting = await passages.readQuotations(query, candidates);
   // Whoever pastes a text wants the place where it stood.
   const meaning = quoting.size ? undefined : closeness;
@@ -73,7 +69,7 @@ export async function rankedMatches(
   const quoted = (key: number): number => (quoting.has(key) ? passages.of(key)!.sequence : 0);
   const ranked = rank(
     candidates.map((key) => catalog.byKey.get(key)!),
-    clues,
+    passages.clues,
     { all: catalog.listings, proximity, quoted, meaning, nowMs: Date.now() },
   );
 

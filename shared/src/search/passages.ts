@@ -8,7 +8,7 @@ import type { PassagePlace } from "../index/vectors";
 import type { SearchContext } from "./context";
 import type { ParsedQuery } from "./query/parse";
 import { findQuotations } from "./quotations";
-import type { WeighedClue } from "./rank";
+import { weigh, type WeighedClue } from "./rank";
 import type { Evidence } from "./retrieve/evidence";
 import { readPassage } from "./retrieve/meaning";
 import { Highlighter, type Passage } from "./snippets";
@@ -26,16 +26,20 @@ export interface BestPassage extends Passage {
 export class Passages {
   private readonly best = new Map<number, BestPassage | undefined>();
   private readonly rarities: number[];
+  readonly clues: WeighedClue[];
   readonly highlighter: Highlighter;
 
   constructor(
     private readonly context: SearchContext,
     private readonly evidence: Evidence[],
-    readonly clues: WeighedClue[],
     private readonly earliest = false,
   ) {
+    this.clues = weigh(
+      evidence.flatMap(({ clues }) => clues),
+      context.catalog.listings,
+    );
     this.rarities = evidence.map(({ term }) =>
-      clues.reduce((sum, clue) => sum + (clue.term === term.key ? clue.rarity : 0), LEAST_RARITY),
+      this.clues.reduce((sum, clue) => sum + (clue.term === term.key ? clue.rarity : 0), LEAST_RARITY),
     );
     this.highlighter = new Highlighter(
       evidence.map(({ term }) => term),

@@ -7,6 +7,8 @@ const COUNT_AFTER_MS = 250;
 const OFFER_AFTER_MS = 2000;
 
 export const SEARCH_PAGE_SIZE = 50;
+/** More than a list shows at once. Each row costs a snippet, so the rest of the page comes with the count. */
+const FIRST_ROWS = 20;
 
 /** What is being looked for, without the page. */
 export type SearchQuestion = Omit<SearchRequest, "offset" | "limit" | "quick" | "continuation">;
@@ -31,7 +33,7 @@ const FIRST_PAGE: Page = { offset: 0, limit: SEARCH_PAGE_SIZE };
 
 /**
  * Search as you type, for every interactive surface. The newest question wins, and a superseded search ends quietly.
- * Rows come first and their count follows. The page grows on request, a search that ran out of time goes on where it
+ * The first rows come at once, and the rest of the page follows with the count. The page grows on request, a search that ran out of time goes on where it
  * stopped, and the rows follow the index.
  */
 export class SearchController {
@@ -135,8 +137,9 @@ export class SearchController {
     const { signal } = (this.running = new AbortController());
     const { status } = this;
     const request = { ...this.question, ...this.page };
+    const limit = quick && request.query.trim() ? FIRST_ROWS : request.limit;
     const answer: Pick<SearchState, "result" | "error"> = await this.engine
-      .search({ ...request, quick }, { signal })
+      .search({ ...request, limit, quick }, { signal })
       .then(
         (result) => ({ result, error: undefined }),
         (error: unknown) => ({ result: undefined, error }),
@@ -146,7 +149,8 @@ export class SearchController {
     this.running = undefined;
     this.searchedStatus = status;
     const { result } = answer;
-    const needsCount = quick && result && !result.counted && !result.partial;
+    const isShort = result && result.sessions.length < Math.min(result.total, request.limit);
+    const needsCount = quick && result && !result.partial && (!result.counted || isShort);
     if (needsCount) this.pauseTimer = setTimeout(() => void this.run(false), COUNT_AFTER_MS);
     else if (this.onOnlyNearMatches && result?.nearCount && result.nearCount === result.total)
       this.pauseTimer = setTimeout(this.onOnlyNearMatches, OFFER_AFTER_MS);

@@ -57,13 +57,13 @@ test("a first run says that it is indexing, and fills in from another process", 
 });
 
 test("a watcher that is stopped by its own listener asks for nothing more", async () => {
-  const engine = { agents: async () => [], status: jest.fn(), refresh: jest.fn(async () => ({ indexing: true })) };
+  const engine = { agents: async () => [], observe: jest.fn(), refresh: jest.fn(async () => ({ indexing: true })) };
   jest.useFakeTimers();
   const stop = watchIndex(engine, { onChange: () => stop(), onError: () => {} });
   await jest.advanceTimersByTimeAsync(10_000);
   jest.useRealTimers();
   expect(engine.refresh).toHaveBeenCalledTimes(1);
-  expect(engine.status).not.toHaveBeenCalled();
+  expect(engine.observe).not.toHaveBeenCalled();
 });
 
 test("a large history is read in a thread, newest first, and can be searched while it fills", async () => {

@@ -17,7 +17,7 @@ function watching(home, longLived) {
   const spied = {
     agents: engine.agents,
     search: engine.search,
-    status: () => engine.status().finally(() => wake()),
+    observe: () => engine.observe().finally(() => wake()),
     refresh: (request) => (modes.push(request.mode), engine.refresh(request)),
   };
   const hear = (item) => (news.push(item), wake());

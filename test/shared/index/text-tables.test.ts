@@ -45,7 +45,9 @@ test("the indexer's tokenizer gives the tokens that queries ask for", () => {
   const pieces = [..."aAbB12#-_./\\ (é→設", "Http", "HTTP", "re", "x".repeat(39), "123456789"];
   const code = fc.array(fc.constantFrom(...pieces), { size: "large" }).map((parts) => parts.join(""));
   fc.assert(
-    fc.property(fc.oneof(text, code), (each) => expect(distinct([tokenizer.read(each).tokens])).toEqual(distinct(tokensOf(each)))),
+    fc.property(fc.oneof(text, code), (each) =>
+      expect(distinct([tokenizer.read(each).tokens])).toEqual(distinct(tokensOf(each))),
+    ),
     { seed, numRuns: 5000 },
   );
 });

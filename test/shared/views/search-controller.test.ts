@@ -41,6 +41,19 @@ test("rows come first, and their count follows a pause in the typing", async () 
   expect(controller.state.result.total).toBe(80);
 });
 
+test("a screenful of rows comes first, and the rest of the page follows even when the count is known", async () => {
+  jest.useFakeTimers({ doNotFake: ["setImmediate"] });
+  const { controller, calls, answer } = start();
+  controller.search({ query: "ledger" });
+  await answer(20, { total: 30 });
+  jest.runOnlyPendingTimers();
+  await answer(30);
+  jest.runOnlyPendingTimers();
+  jest.useRealTimers();
+  expect(calls.map(({ request }) => request.limit)).toEqual([20, 50]);
+  expect(controller.state).toMatchObject({ hasMore: false, result: { sessions: { length: 30 } } });
+});
+
 test("the page grows to its limit, moves on, and starts over with another question", async () => {
   const { controller, calls, answer } = start(80);
   controller.search({ query: "" });
@@ -54,7 +67,7 @@ test("the page grows to its limit, moves on, and starts over with another questi
   await answer(10, { total: 90 });
   expect(controller.state.hasMore).toBe(false);
   controller.search({ query: "ledger" });
-  expect(calls.map(({ request }) => `${request.offset}+${request.limit}`).join(" ")).toBe("0+50 0+80 0+80 80+50 0+50");
+  expect(calls.map(({ request }) => `${request.offset}+${request.limit}`).join(" ")).toBe("0+50 0+80 0+80 80+50 0+20");
 });
 
 test("a changed index waits for the search under way, and is then searched once", async () => {

@@ -92,9 +92,9 @@ test("an open list reads new transcripts on Refresh, and follows the index and g
     await next(() => controller.load());
     const second = session(shop, "Tune the cache");
     expect(rowOf(await next(() => controller.refresh()), second)).toBeDefined();
-    controller.follow(await opened.status());
+    controller.follow(await opened.observe());
     await opened.mark({ ...on(first), change: { archived: true } });
-    const status = await opened.status();
+    const status = await opened.observe();
     expect(rowOf(await next(() => controller.follow(status)), first)).toBeUndefined();
     expect(rowOf(await next(() => shop.write({ "a.txt": "" })), second).changedFiles).toBe(1);
   } finally {

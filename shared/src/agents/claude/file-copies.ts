@@ -8,7 +8,8 @@ const COPIES = [
 ].map((parts) => parts.map((part) => Buffer.from(part)) as [Buffer, Buffer, Buffer]);
 const SHORTEST_LINE = 4096;
 
-const standsAt = (line: Buffer, at: number, part: Buffer): boolean => part.every((byte, step) => line[at + step] === byte);
+const standsAt = (line: Buffer, at: number, part: Buffer): boolean =>
+  part.every((byte, step) => line[at + step] === byte);
 
 /** These patterns hold bare quotes, so none can be inside a text. A line that does not fit them stays whole. */
 export function withoutFileCopy(line: Buffer): Buffer {

@@ -112,7 +112,24 @@ export function say(step: Step, block: number | string, said: Said): string {
   const locator = kind === "text" || kind === "command" || form ? undefined : step.locate(text);
   const { line } = step;
   // Spelled out, since spreading objects of many shapes takes longer than the rest of a record's reading.
-  step.add({ type: "message", id, role, kind, form, text, tool, failed, callId, edits, at, origin, inherited, subagentId, locator, line });
+  step.add({
+    type: "message",
+    id,
+    role,
+    kind,
+    form,
+    text,
+    tool,
+    failed,
+    callId,
+    edits,
+    at,
+    origin,
+    inherited,
+    subagentId,
+    locator,
+    line,
+  });
   return id;
 }
 

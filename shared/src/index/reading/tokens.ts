@@ -5,12 +5,17 @@ import type { Rows } from "../row-lists";
 import { allRows } from "../rows";
 
 /** Row ids joined by commas, as bytes: many times faster to get out of SQLite than rows, and off the heap. */
+const JOINED = "CAST(coalesce(group_concat(id) || ',', '') AS BLOB)";
+
 export function selectRows(index: Database, select: string, ...values: (string | number)[]): Rows {
-  const sql = `WITH found(id) AS (${select}) SELECT CAST(group_concat(id) || ',' AS BLOB) FROM found`;
-  const digits = index.value<Uint8Array | null>(sql, ...values) ?? new Uint8Array();
+  return parseRows(index.value<Uint8Array>(`WITH found(id) AS (${select}) SELECT ${JOINED} FROM found`, ...values));
+}
+
+function parseRows(digits: Uint8Array = new Uint8Array()): Rows {
   // No row id is shorter than nine digits.
   const rows = new Float64Array(digits.length / 10);
-  let [count, row] = [0, 0];
+  let count = 0;
+  let row = 0;
   for (let at = 0; at < digits.length; at++) {
     const digit = digits[at]! - 48;
     if (digit >= 0) row = row * 10 + digit;
@@ -33,8 +38,10 @@ export function fewRowsMatching(
   expression: string,
   limit: number,
 ): Rows | undefined {
-  const rows = selectRows(index, `SELECT rowid FROM ${table}(?) LIMIT ${limit + 1}`, expression);
-  return rows.length > limit ? undefined : rows;
+  const sql = `WITH found(id) AS (SELECT rowid FROM ${table}(?) LIMIT ${limit + 1})
+    SELECT ${JOINED} FROM found HAVING count(*) <= ${limit}`;
+  const digits = index.value<Uint8Array>(sql, expression);
+  return digits && parseRows(digits);
 }
 
 /** Looks each of these sessions up by itself. */

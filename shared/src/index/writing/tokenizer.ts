@@ -15,13 +15,17 @@ enum Kind {
   Other,
 }
 enum Code {
- Space = 32, Hash = 35, Slash = 47, Backslash = 92, Underscore = 95 }
+  Space = 32,
+  Hash = 35,
+  Slash = 47,
+  Backslash = 92,
+  Underscore = 95,
+}
 /** A stretch takes its slot over from any other. That one may then be given twice, which does no harm. */
 const SLOT_BITS = 14;
 const MAX_NUMBER_LENGTH = 9;
 /** The most that one word adds to the output: each part of the longest, its tail and its pair. */
 const WORD_ROOM = 4 * MAX_WORD_LENGTH ** 2;
-
 
 function kindOf(code: number): number {
   const character = String.fromCharCode(code);
@@ -73,7 +77,8 @@ export class Tokenizer {
         if (this.isNew(from, at, this.hashOf(from, at))) others += `${tokensOf(text.slice(from, at)).join(" ")} `;
         lastEnd = -3;
       } else {
-        if (this.length + WORD_ROOM > this.output.length) this.output = Buffer.concat([this.output], 2 * this.length + WORD_ROOM);
+        if (this.length + WORD_ROOM > this.output.length)
+          this.output = Buffer.concat([this.output], 2 * this.length + WORD_ROOM);
         if (at - start > MAX_WORD_LENGTH) this.addLongWord(start);
         else if (this.isNew(start, at, hash)) this.addWord(start, at, hasHumps);
         if (start > 0 && codes[start - 1] === Code.Hash) this.addNumber(start, at);

@@ -89,9 +89,13 @@ async function termsOf(request: Query, text: string, pieces: Piece[]): Promise<T
   );
 }
 
+function isFirstLetter({ word }: Term): boolean {
+  return Boolean(word?.prefix) && /^[a-z]$/.test(word!.token);
+}
+
 /** A stop word says nothing, and nor does the first letter of a word being typed. */
-function isTelling({ word, quoted }: Term): boolean {
-  return !word || Boolean(quoted) || !(STOP_WORDS.has(word.token) || (word.prefix && /^[a-z]$/.test(word.token)));
+function isTelling(term: Term): boolean {
+  return !term.word || Boolean(term.quoted) || !(STOP_WORDS.has(term.word.token) || isFirstLetter(term));
 }
 
 export async function parseQuery(
@@ -123,10 +127,13 @@ export async function parseQuery(
   const projectPath = menu.projectPath && normalFolder(menu.projectPath);
   const tests = [...sessionTests(filters, services), ...sessionTests(chosen, services)];
   const scope = scopeOf([...filters, ...chosen], menu.kinds);
-  const terms = distinctTerms(sequence);
+  const isStrict = typed.match === "all" || matchCase || wholeWord || regex || exact;
+  const terms = distinctTerms(sequence).filter(
+    (term, at) => isStrict || at === 0 || term.quoted || !isFirstLetter(term),
+  );
   const telling = terms.filter(isTelling);
   const scored = telling.length ? telling : terms;
-  const needsAll = typed.match === "all" || telling.length === 0 || matchCase || wholeWord || regex || exact;
+  const needsAll = isStrict || telling.length === 0;
   return {
     terms: needsAll ? terms : scored,
     required: terms.filter(({ quoted }) => needsAll || quoted),

@@ -1,7 +1,7 @@
 /** Matches the sessions' titles, tags, branches and projects, with MiniSearch. */
 import MiniSearch, { type Query } from "minisearch";
-import { tokensOf } from "../../base/words";
-import type { TokenQuery } from "../../index/token-query";
+import { fold, tokensOf } from "../../base/words";
+import { leavesOf, type TokenQuery } from "../../index/token-query";
 import { projectOf, type Catalog, type Listing } from "../../sessions/catalog";
 import { cached } from "../cache";
 import { advance, type SearchContext } from "../context";
@@ -21,12 +21,18 @@ type Labels = Record<LabelField, string> & { id: number };
 
 /** Titles get only part of the time, so that a slow pattern still reaches the messages. */
 const PATTERN_MS = 1000;
+/** What more labels may hold, such as a first letter, is found sooner by reading them. */
+const MOST_INDEXED_AT_ONCE = 60;
 
 function labelsOf(listing: Listing): Labels {
   const { key, title, tags = [], branch = "", projectPath } = listing;
   return { id: key, name: [title, ...tags].join("\n"), branch, project: projectPath ? projectOf(listing) : "" };
 }
 
+/**
+ * Indexing every label would take longer than the search that needs it. So a session's labels are added when a query
+ * first may match them, which it can only if they contain some piece of it.
+ */
 class LabelIndex {
   private readonly engine = new MiniSearch<Labels>({
     fields: [...FIELDS],
@@ -34,19 +40,24 @@ class LabelIndex {
     processTerm: (token) => token,
     searchOptions: { tokenize: (token) => [token] },
   });
-  private indexed = new Map<number, Listing>();
+  private readonly indexed = new Set<Listing>();
+  private listings: Listing[] = [];
+  private folded: string[] = [];
 
-  /** A catalog keeps the listing of a session that has not changed, so only the others are indexed again. */
-  update({ byKey }: Catalog): void {
-    const { engine, indexed } = this;
-    if (indexed === byKey) return;
-    for (const [key, listing] of indexed) if (byKey.get(key) !== listing) engine.remove(labelsOf(listing));
-    for (const [key, listing] of byKey) if (indexed.get(key) !== listing) engine.add(labelsOf(listing));
-    this.indexed = byKey;
+  constructor(private readonly catalog: Catalog) {}
+
+  containing(pieces: string[]): Listing[] {
+    this.update();
+    const shortest = pieces.filter((piece) => !pieces.some((other) => other !== piece && piece.includes(other)));
+    return this.listings.filter((_, at) => shortest.some((piece) => this.folded[at]!.includes(piece)));
   }
 
   /** With the words that matched. */
-  search(query: Query): { matches: LabelMatches; words: string[] } {
+  search(query: Query, candidates: Listing[]): { matches: LabelMatches; words: string[] } {
+    for (const listing of candidates) {
+      if (!this.indexed.has(listing)) this.engine.add(labelsOf(listing));
+      this.indexed.add(listing);
+    }
     const [matches, words] = [new Map<number, LabelField>(), new Set<string>()];
     for (const { id, match, terms } of this.engine.search(query)) {
       matches.set(
@@ -57,20 +68,25 @@ class LabelIndex {
     }
     return { matches, words: [...words] };
   }
+
+  /** A catalog keeps the listing of a session that has not changed. */
+  private update(): void {
+    const { listings, byKey } = this.catalog;
+    if (listings === this.listings) return;
+    for (const listing of this.indexed)
+      if (byKey.get(listing.key) !== listing && this.indexed.delete(listing)) this.engine.remove(labelsOf(listing));
+    this.listings = listings;
+    this.folded = listings.map(({ title, tags = [], branch = "", projectPath = "" }) =>
+      fold(`${title} ${tags.join()} ${branch} ${projectPath.slice(projectPath.lastIndexOf("/") + 1)}`),
+    );
+  }
 }
 
 const indexes = new WeakMap<Catalog, LabelIndex>();
 
-function search(catalog: Catalog, query: Query): ReturnType<LabelIndex["search"]> {
-  const index = indexes.get(catalog) ?? new LabelIndex();
-  indexes.set(catalog, index);
-  index.update(catalog);
-  return cached(
-    catalog,
-    `labels ${JSON.stringify(query)}`,
-    () => index.search(query),
-    ({ matches }) => 50 * matches.size,
-  );
+function labelIndex(catalog: Catalog): LabelIndex {
+  if (!indexes.has(catalog)) indexes.set(catalog, new LabelIndex(catalog));
+  return indexes.get(catalog)!;
 }
 
 function miniSearchQuery(query: TokenQuery): Query {
@@ -81,13 +97,36 @@ function miniSearchQuery(query: TokenQuery): Query {
     : { combineWith: "OR", queries: query.any.map(miniSearchQuery) };
 }
 
-export async function matchLabels({ catalog, deadline }: SearchContext, term: Term): Promise<LabelMatches> {
-  if (term.decided) return search(catalog, miniSearchQuery(term.query("chat"))).matches;
+function fieldWith(term: Term, listing: Listing, fields: readonly LabelField[] = FIELDS): LabelField | undefined {
+  const labels = labelsOf(listing);
+  return fields.find((field) => term.find(new FoldedText(labels[field]), "chat", 1).length);
+}
+
+function matchTokens(catalog: Catalog, term: Term): LabelMatches {
+  const [index, query] = [labelIndex(catalog), term.query("chat")];
+  // A joint has its own spelling of what joins its two words.
+  const pieces = leavesOf(query).flatMap((leaf) => ("token" in leaf ? leaf.token.split(/[-_./#]/).slice(-1) : []));
+  const candidates = index.containing(pieces);
+  if (candidates.length <= MOST_INDEXED_AT_ONCE) return index.search(miniSearchQuery(query), candidates).matches;
   const matches: LabelMatches = new Map();
-  const fields = term.unbounded ? FIELDS.slice(0, 1) : FIELDS;
+  for (const listing of candidates) {
+    const field = fieldWith(term, listing);
+    if (field) matches.set(listing.key, field);
+  }
+  return matches;
+}
+
+export async function matchLabels({ catalog, deadline }: SearchContext, term: Term): Promise<LabelMatches> {
+  if (term.decided)
+    return cached(
+      catalog,
+      `labels ${term.key}`,
+      () => matchTokens(catalog, term),
+      (matches) => 50 * matches.size,
+    );
+  const matches: LabelMatches = new Map();
   const attempt = (listing: Listing): void => {
-    const labels = labelsOf(listing);
-    const field = fields.find((each) => term.find(new FoldedText(labels[each]), "chat", 1).length);
+    const field = fieldWith(term, listing, term.unbounded ? ["name"] : FIELDS);
     if (field) matches.set(listing.key, field);
   };
   const share = { ...deadline, atMs: Math.min(deadline.atMs, Date.now() + PATTERN_MS) };
@@ -103,5 +142,10 @@ export async function matchLabels({ catalog, deadline }: SearchContext, term: Te
 export function matchLabelsWithTypos(catalog: Catalog, word: string): ReturnType<LabelIndex["search"]> {
   const fuzzy = slipsAllowed(word);
   if (fuzzy === 0) return { matches: new Map(), words: [] };
-  return search(catalog, { combineWith: "OR", queries: [{ queries: [word], fuzzy }, ...swapsOf(word)] });
+  const [index, swaps] = [labelIndex(catalog), swapsOf(word)];
+  // With one piece more than there are slips, some piece is whole.
+  const cut = (at: number): number => Math.round((at * word.length) / (fuzzy + 1));
+  const pieces = Array.from({ length: fuzzy + 1 }, (_, at) => word.slice(cut(at), cut(at + 1)));
+  const query: Query = { combineWith: "OR", queries: [{ queries: [word], fuzzy }, ...swaps] };
+  return cached(catalog, `typos ${word}`, () => index.search(query, index.containing([...pieces, ...swaps])));
 }
