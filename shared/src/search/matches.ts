@@ -39,9 +39,13 @@ export interface Matches {
 function nearEnough({ keys, evidence }: Findings, sessionCount: number): Set<number> {
   const widespread = Math.max(FEWEST_WIDESPREAD, sessionCount / 3);
   const worths = evidence.map(({ clues }) => ((clues[0]?.chat?.size ?? Infinity) > widespread ? 0.5 : 1));
-  const worthOf = (key: number): number =>
-    evidence.reduce((sum, each, at) => sum + (each.isIn(key) ? worths[at]! : 0), 0);
-  return new Set(keys.filter((key) => worthOf(key) >= 1));
+  return new Set(
+    keys.filter((key) => {
+      let worth = 0;
+      for (let at = 0; at < evidence.length && worth < 1; at++) if (evidence[at]!.isIn(key)) worth += worths[at]!;
+      return worth >= 1;
+    }),
+  );
 }
 
 export async function rankedMatches(
@@ -53,17 +57,16 @@ export async function rankedMatches(
   const { catalog } = context;
   const { evidence } = findings;
   const required = evidence.filter(({ term }) => query.required.includes(term));
-  const isNear = nearEnough(findings, catalog.listings.length);
-  const mayHoldAll = (key: number): boolean => evidence.every((each) => !each.isReadWhole() || each.isIn(key));
-  const candidates = findings.keys.filter(
-    (key) => mayHoldAll(key) || (required.length < evidence.length && isNear.has(key)),
-  );
+  const near = required.length < evidence.length ? nearEnough(findings, catalog.listings.length) : new Set<number>();
+  const readWhole = evidence.filter((each) => each.isReadWhole());
+  const mayHoldAll = (key: number): boolean => readWhole.every((each) => each.isIn(key));
+  const candidates = findings.keys.filter((key) => near.has(key) || mayHoldAll(key));
   const passages = new Passages(context, evidence, earliest);
   const quoting = await passages.readQuotations(query, candidates);
   // Whoever pastes a text wants the place where it stood.
   const meaning = quoting.size ? undefined : closeness;
   for (const key of meaning?.similar.keys() ?? []) {
-    isNear.add(key);
+    near.add(key);
     if (!candidates.includes(key)) candidates.push(key);
   }
   const quoted = (key: number): number => (quoting.has(key) ? passages.of(key)!.sequence : 0);
@@ -75,7 +78,7 @@ export async function rankedMatches(
 
   const isCandidate = new Set(candidates);
   const [full, listed, hidden] = [new Set<number>(), [] as Ranked[], [] as Listing[]];
-  const step = evidence.every((each) => each.isReadWhole()) ? Infinity : Math.max(enough, RERANKED);
+  const step = readWhole.length === evidence.length ? Infinity : Math.max(enough, RERANKED);
   let done = 0;
   for (let size = Math.ceil(1.5 * step); done < ranked.length && listed.length < step; size *= 4) {
     const batch = ranked.slice(done, (done = Math.min(done + size, ranked.length)));
@@ -84,7 +87,7 @@ export async function rankedMatches(
       required,
     );
     for (const key of await findings.holding(allowed)) full.add(key);
-    const matching = allowed.filter((key) => full.has(key) || isNear.has(key)).map((key) => catalog.byKey.get(key)!);
+    const matching = allowed.filter((key) => full.has(key) || near.has(key)).map((key) => catalog.byKey.get(key)!);
     const mayBeListed = (listing: Listing): boolean => isCandidate.has(listing.key) && isShown(listing);
     const shown = new Set(await withoutRepeatingForks(matching.filter(isShown), catalog, findings, mayBeListed));
     for (const match of batch) if (shown.has(match.listing)) listed.push(match);

@@ -16,7 +16,7 @@
 import { DAY_MS } from "../base/period";
 import { TEXT_TABLES, type TextTable } from "../index/file";
 import { eachGroup, fullestRows, NO_ROWS, type Rows, type RowsBySession } from "../index/row-lists";
-import { exchangeOf, isPromptRow, subagentRows } from "../index/rows";
+import { exchangeOf, firstRow, isPromptRow, POSITIONS } from "../index/rows";
 import type { Listing } from "../sessions/catalog";
 import { Proximity } from "./proximity";
 import type { LabelField, LabelMatches } from "./retrieve/labels";
@@ -97,7 +97,7 @@ export function weigh(clues: Clue[], all: Listing[]): WeighedClue[] {
 
 function weightedCount(rows: Rows, key: number, start = 0, end = rows.length): number {
   if (start === end) return 0;
-  const [firstOfSubagents] = subagentRows(key);
+  const firstOfSubagents = firstRow(key) + POSITIONS;
   let count = 0;
   for (let at = start; at < end; at++)
     count +=
@@ -144,15 +144,17 @@ export function rank(listings: Listing[], clues: WeighedClue[], setting: Setting
   const scored = listings.map((listing) => {
     const { key, messageCount } = listing;
     const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * messageCount) / usualLength;
-    let [words, held] = [0, 0];
+    let words = 0;
+    let held = 0;
     for (const { labels, chat, tools, rarity, toolRarity } of clues) {
-      const [label, inTools] = [labels.get(key), tools?.get(key)?.length ?? 0];
+      const label = labels.get(key);
+      const inTools = tools?.get(key)?.length ?? 0;
       const count = weightedCount(chat?.get(key) ?? NO_ROWS, key) / length + (label ? LABEL_WEIGHTS[label] : 0);
       words += rarity * saturated(count, HALVES.session);
       words += SHARES.tools * toolRarity * saturated(inTools / length, HALVES.tools);
       held += count ? rarity : inTools ? toolRarity : 0;
     }
-    const isStale = (copies.get(listing.id)?.lastActiveAtMs ?? 0) > listing.lastActiveAtMs;
+    const isStale = copies.size > 0 && (copies.get(listing.id)?.lastActiveAtMs ?? 0) > listing.lastActiveAtMs;
     const lift = liftOf(listing, setting) * (isStale ? STALE_LIFT : 1);
     const completeness = (SHARES.held * (held / whole) ** 4) / Math.max(1, length);
     const meaning = SHARES.meaning * leadOf(key, words / whole, setting);

@@ -1,13 +1,20 @@
 /** Parsing takes about as long as writing, so a large job gives them a core of their own. */
 import { on } from "node:events";
-import { parentPort, Worker, workerData } from "node:worker_threads";
+import {
+  MessageChannel,
+  parentPort,
+  receiveMessageOnPort,
+  Worker,
+  workerData,
+  type MessagePort,
+} from "node:worker_threads";
 import type { Environment } from "../../base/environment";
 import type { Job } from "./jobs";
 import { takeWords } from "./prepare";
 import { readJobs, type Reading } from "./read-jobs";
 
 /** How far the reader may run ahead, in transcript bytes. */
-const QUEUE_KILOBYTES = 24 * 1024;
+const QUEUE_KILOBYTES = 20 * 1024;
 /** With more than this waiting, the writer is the slower of the two, and the reader finds the words for it. */
 const BUSY_KILOBYTES = 6 * 1024;
 
@@ -15,6 +22,8 @@ interface Orders {
   jobs: Job[];
   environment: Environment;
   queuedKilobytes: Int32Array;
+  /** Readings wait here, off the heap, and are taken one at a time. The thread's own port only announces them. */
+  queue: MessagePort;
 }
 
 function weightOf(reading: Reading): number {
@@ -27,33 +36,38 @@ export async function* readInThread(
   environment: Environment,
 ): AsyncGenerator<Reading> {
   const queuedKilobytes = new Int32Array(new SharedArrayBuffer(4));
-  const orders: Orders = { jobs, environment, queuedKilobytes };
+  const { port1: taken, port2: queue } = new MessageChannel();
+  const orders: Orders = { jobs, environment, queuedKilobytes, queue };
   const worker = new Worker(helperScript, {
     workerData: orders,
+    transferList: [queue],
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 16 },
   });
   try {
-    for await (const [reading] of on(worker, "message") as AsyncIterable<[Reading | null]>) {
-      if (!reading) return;
+    for await (const [hasMore] of on(worker, "message") as AsyncIterable<[boolean]>) {
+      if (!hasMore) return;
+      const reading = receiveMessageOnPort(taken)?.message as Reading;
       yield reading;
       Atomics.sub(queuedKilobytes, 0, weightOf(reading));
       Atomics.notify(queuedKilobytes, 0);
     }
   } finally {
+    taken.close();
     await worker.terminate();
   }
 }
 
 export async function runReaderThread(): Promise<void> {
-  const { jobs, environment, queuedKilobytes } = workerData as Orders;
+  const { jobs, environment, queuedKilobytes, queue } = workerData as Orders;
   for await (const reading of readJobs(jobs, environment)) {
     if (reading.type === "batch" && Atomics.load(queuedKilobytes, 0) > BUSY_KILOBYTES)
       for (const entry of reading.entries) if (entry.type === "message") takeWords(entry);
     Atomics.add(queuedKilobytes, 0, weightOf(reading));
-    parentPort?.postMessage(reading);
+    queue.postMessage(reading);
+    parentPort?.postMessage(true);
     for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > QUEUE_KILOBYTES;)
       Atomics.wait(queuedKilobytes, 0, queued);
   }
-  parentPort?.postMessage(null);
+  parentPort?.postMessage(false);
 }

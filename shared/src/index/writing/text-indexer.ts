@@ -2,7 +2,7 @@ import type { Database } from "../../base/sqlite";
 import { TEXT_TABLES, type TextTable } from "../file";
 import type { RowRange } from "../rows";
 
-const MAX_WAITING_LENGTH = 4_000_000;
+const WAITING_BYTES = 4_000_000;
 
 /** Makes messages searchable by their words. */
 export class TextIndexer {
@@ -10,14 +10,18 @@ export class TextIndexer {
    * FTS5 writes a new segment whenever row ids go down or another statement takes a savepoint, and each segment has to
    * be merged later. So tokens wait here, and go in together and in order.
    */
-  private waiting: { row: number; table: TextTable; tokens: string }[] = [];
-  private waitingLength = 0;
+  private waiting: { row: number; table: TextTable; start: number; end: number }[] = [];
+  /** Their bytes. As strings they would outlive the young generation, and the heap would grow to several times its need. */
+  private bytes = Buffer.allocUnsafeSlow(WAITING_BYTES);
 
   constructor(private readonly index: Database) {}
 
   add(row: number, table: TextTable, tokens: string): void {
-    this.waiting.push({ row, table, tokens });
-    if ((this.waitingLength += tokens.length) > MAX_WAITING_LENGTH) this.flush();
+    const length = Buffer.byteLength(tokens);
+    if ((this.waiting.at(-1)?.end ?? 0) + length > this.bytes.length) this.flush();
+    if (length > this.bytes.length) this.bytes = Buffer.allocUnsafeSlow(length);
+    const start = this.waiting.at(-1)?.end ?? 0;
+    this.waiting.push({ row, table, start, end: start + this.bytes.write(tokens, start) });
   }
 
   /** `_docsize` lists the rows of an FTS5 table. */
@@ -32,9 +36,10 @@ export class TextIndexer {
   flush(): void {
     this.waiting.sort((a, b) => a.row - b.row);
     for (const table of TEXT_TABLES) {
-      const sql = `INSERT INTO ${table} (rowid, tokens) VALUES (CAST(? AS INTEGER), ?)`;
-      for (const message of this.waiting) if (message.table === table) this.index.run(sql, message.row, message.tokens);
+      const sql = `INSERT INTO ${table} (rowid, tokens) VALUES (CAST(? AS INTEGER), CAST(? AS TEXT))`;
+      for (const each of this.waiting)
+        if (each.table === table) this.index.run(sql, each.row, this.bytes.subarray(each.start, each.end));
     }
-    [this.waiting, this.waitingLength] = [[], 0];
+    this.waiting = [];
   }
 }

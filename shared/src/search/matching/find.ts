@@ -29,11 +29,15 @@ export function findText(
   return ranges;
 }
 
-/** `forms` has the word itself first. All are found in one pass, by the start that they share. */
-export function findForms(text: FoldedText, forms: string[], isOpen: boolean, limit: number): Range[] {
-  const { folded, original } = text;
+export function sharedStart(forms: string[]): string {
   let start = forms[0]!;
   while (!forms.every((form) => form.startsWith(start))) start = start.slice(0, -1);
+  return start;
+}
+
+/** `forms` has the word itself first. All are found in one pass, by the start that they share. */
+export function findForms(text: FoldedText, start: string, forms: string[], isOpen: boolean, limit: number): Range[] {
+  const { folded, original } = text;
   const ranges: Range[] = [];
   for (let at = folded.indexOf(start); at >= 0 && ranges.length < limit; at = folded.indexOf(start, at + 1)) {
     const from = text.originalIndex(at);

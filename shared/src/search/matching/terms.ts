@@ -3,7 +3,7 @@ import { fold, isUnspaced, jointOf, partsOf, runsOf, tokenOf, type Run } from ".
 import type { TextTable } from "../../index/file";
 import type { TokenQuery } from "../../index/token-query";
 import { cached } from "../cache";
-import { findForms, findText } from "./find";
+import { findForms, findText, sharedStart } from "./find";
 import type { Edge, FoldedText } from "./folded-text";
 import { literalQuery } from "./literal";
 import { formsOf } from "./word-forms";
@@ -45,6 +45,7 @@ export function wordTerm(typed: string, typing: boolean, options: Options = {}):
     ...(parts.length > 1 ? [{ all: parts.map((part, at) => ({ token: part, prefix: isPrefix(at) })) }] : []),
   ];
   const edge: Edge = wholeWord ? "whole" : "part";
+  const start = sharedStart(forms);
   const isOpen = prefix || token.length < fold(typed).length;
   return {
     key: `word ${matchCase ? typed : parts.join(" ")} ${prefix} ${matchCase} ${wholeWord} ${forms.length}`,
@@ -56,9 +57,9 @@ export function wordTerm(typed: string, typing: boolean, options: Options = {}):
     find(text, _table, limit) {
       if (!decided)
         return findText(text, matchCase ? typed : token, matchCase, [edge, isOpen ? "anywhere" : edge], limit);
-      const whole = findForms(text, forms, isOpen, limit);
+      const whole = findForms(text, start, forms, isOpen, limit);
       if (whole.length || parts.length < 2) return whole;
-      const found = parts.map((part, at) => findForms(text, [part], isPrefix(at), limit));
+      const found = parts.map((part, at) => findForms(text, part, [part], isPrefix(at), limit));
       return found.every((ranges) => ranges.length) ? found.flat().sort((a, b) => a[0] - b[0]) : [];
     },
   };

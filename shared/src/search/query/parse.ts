@@ -4,6 +4,7 @@ import { LeftoffError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { withCommas } from "../../base/text";
 import { fold } from "../../base/words";
+import type { TextTable } from "../../index/file";
 import { distinctTerms, phraseTerm, termsOfPiece, type Term } from "../matching/terms";
 import { piecesOf, type Piece } from "./pieces";
 import { SCOPE_FILTERS, wholeScope, type Scope } from "./scope";
@@ -98,6 +99,16 @@ function isTelling(term: Term): boolean {
   return !term.word || Boolean(term.quoted) || !(STOP_WORDS.has(term.word.token) || isFirstLetter(term));
 }
 
+/** A small word starts a large part of all tool text, which is slow to gather and tells no sessions apart. */
+function completeInToolText(term: Term): Term {
+  const inTable = (table: TextTable): Term => (table === "tools" && term.complete) || term;
+  return {
+    ...term,
+    query: (table) => inTable(table).query(table),
+    find: (text, table, limit) => inTable(table).find(text, table, limit),
+  };
+}
+
 export async function parseQuery(
   services: FilterServices,
   typed: Query & Pick<SearchRequest, "filters" | "match">,
@@ -132,11 +143,10 @@ export async function parseQuery(
     (term, at) => isStrict || at === 0 || term.quoted || !isFirstLetter(term),
   );
   const telling = terms.filter(isTelling);
-  const scored = telling.length ? telling : terms;
-  const needsAll = isStrict || telling.length === 0;
+  const scored = telling.length ? telling : isStrict ? terms : terms.map(completeInToolText);
   return {
-    terms: needsAll ? terms : scored,
-    required: terms.filter(({ quoted }) => needsAll || quoted),
+    terms: isStrict ? terms : scored,
+    required: isStrict ? terms : scored.filter(({ quoted }) => quoted || telling.length === 0),
     scored,
     excluded,
     text,

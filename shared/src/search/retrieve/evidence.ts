@@ -95,8 +95,8 @@ export class Evidence {
   }
 
   private uncommon(term: Term): Pick<Clue, TextTable> {
-    const query = term.query("chat");
-    const chat = uncommonMessages(this.context, "chat", query);
+    const chat = uncommonMessages(this.context, "chat", term.query("chat"));
+    const query = term.query("tools");
     const isShortPrefix =
       hasSlowPrefix("tools", query) &&
       leavesOf(query).some((leaf) => "token" in leaf && leaf.prefix && leaf.token.length < SHORTEST_TOOL_PREFIX);

@@ -24,9 +24,13 @@ const PATTERN_MS = 1000;
 /** What more labels may hold, such as a first letter, is found sooner by reading them. */
 const MOST_INDEXED_AT_ONCE = 60;
 
+function nameOf({ title, tags }: Listing): string {
+  return tags?.length ? [title, ...tags].join("\n") : title;
+}
+
 function labelsOf(listing: Listing): Labels {
-  const { key, title, tags = [], branch = "", projectPath } = listing;
-  return { id: key, name: [title, ...tags].join("\n"), branch, project: projectPath ? projectOf(listing) : "" };
+  const { key, branch = "", projectPath } = listing;
+  return { id: key, name: nameOf(listing), branch, project: projectPath ? projectOf(listing) : "" };
 }
 
 /**
@@ -48,8 +52,9 @@ class LabelIndex {
 
   containing(pieces: string[]): Listing[] {
     this.update();
-    const shortest = pieces.filter((piece) => !pieces.some((other) => other !== piece && piece.includes(other)));
-    return this.listings.filter((_, at) => shortest.some((piece) => this.folded[at]!.includes(piece)));
+    // Tokens hold only letters and digits.
+    const pattern = new RegExp(pieces.join("|"));
+    return this.listings.filter((_, at) => pattern.test(this.folded[at]!));
   }
 
   /** With the words that matched. */
@@ -97,9 +102,18 @@ function miniSearchQuery(query: TokenQuery): Query {
     : { combineWith: "OR", queries: query.any.map(miniSearchQuery) };
 }
 
-function fieldWith(term: Term, listing: Listing, fields: readonly LabelField[] = FIELDS): LabelField | undefined {
-  const labels = labelsOf(listing);
-  return fields.find((field) => term.find(new FoldedText(labels[field]), "chat", 1).length);
+/** Reads labels without the index. Many sessions share a branch or a project, and each of those is read once. */
+function labelReader(term: Term): (listing: Listing) => LabelField | undefined {
+  const holds = (text: string): boolean => term.find(new FoldedText(text), "chat", 1).length > 0;
+  const [branches, projects] = [new Map<string, boolean>(), new Map<string, boolean>()];
+  return (listing) => {
+    if (holds(nameOf(listing))) return "name";
+    if (term.unbounded) return undefined;
+    const { branch = "", projectPath = "" } = listing;
+    if (!branches.has(branch)) branches.set(branch, holds(branch));
+    if (!projects.has(projectPath)) projects.set(projectPath, holds(labelsOf(listing).project));
+    return branches.get(branch) ? "branch" : projects.get(projectPath) ? "project" : undefined;
+  };
 }
 
 function matchTokens(catalog: Catalog, term: Term): LabelMatches {
@@ -108,9 +122,9 @@ function matchTokens(catalog: Catalog, term: Term): LabelMatches {
   const pieces = leavesOf(query).flatMap((leaf) => ("token" in leaf ? leaf.token.split(/[-_./#]/).slice(-1) : []));
   const candidates = index.containing(pieces);
   if (candidates.length <= MOST_INDEXED_AT_ONCE) return index.search(miniSearchQuery(query), candidates).matches;
-  const matches: LabelMatches = new Map();
+  const [matches, fieldOf] = [new Map<number, LabelField>(), labelReader(term)];
   for (const listing of candidates) {
-    const field = fieldWith(term, listing);
+    const field = fieldOf(listing);
     if (field) matches.set(listing.key, field);
   }
   return matches;
@@ -124,9 +138,9 @@ export async function matchLabels({ catalog, deadline }: SearchContext, term: Te
       () => matchTokens(catalog, term),
       (matches) => 50 * matches.size,
     );
-  const matches: LabelMatches = new Map();
+  const [matches, fieldOf] = [new Map<number, LabelField>(), labelReader(term)];
   const attempt = (listing: Listing): void => {
-    const field = fieldWith(term, listing, term.unbounded ? ["name"] : FIELDS);
+    const field = fieldOf(listing);
     if (field) matches.set(listing.key, field);
   };
   const share = { ...deadline, atMs: Math.min(deadline.atMs, Date.now() + PATTERN_MS) };
