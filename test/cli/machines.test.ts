@@ -6,6 +6,7 @@ import { leftoff } from "../support/cli";
 import { indexedEngine } from "../support/engine";
 import { createRepository } from "../support/git";
 import { scratchHome } from "../support/scratch";
+import { daysAgo } from "../support/transcript";
 
 function twoMachines() {
   const [near, far] = [scratchHome(), scratchHome()];
@@ -133,4 +134,23 @@ test("one remote makes one project, for lists, blame and Continue Here", async (
     warning: expect.stringContaining("has not been pushed"),
   });
   expect(effect.launch.env).toEqual({});
+});
+
+test("a thread runs across machines, along one branch of one project", async () => {
+  const { near, far } = twoMachines();
+  const clone = createRepository(path.join(near.home, "work", "store"));
+  clone.git("remote", "set-url", "origin", "https://example.com/acme/shop");
+  for (const name of ["shop", "other"])
+    far.write(`code/${name}/.git/config`, `[remote "origin"]\n\turl = git@example.com:acme/${name}.git\n`);
+  const onTopic = (home, cwd, days) =>
+    claudeSession(home, { cwd, branch: "fix-ledger", at: daysAgo(days) })
+      .prompt("Fix the ledger")
+      .answer("Done");
+  const earlier = onTopic(far, "/home/me/code/shop", 3);
+  onTopic(far, "/home/me/code/other", 2);
+  const later = onTopic(near, clone.path, 1);
+  const engine = await withDesk(near, far);
+  const threadOf = async ({ id }) => (await engine.details({ session: { agent: "claude", id } })).related;
+  expect(await threadOf(later)).toMatchObject([{ later: false, session: { id: earlier.id, machine: "desk" } }]);
+  expect(await threadOf(earlier)).toMatchObject([{ later: true, session: { id: later.id, machine: null } }]);
 });

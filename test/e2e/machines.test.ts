@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Database } from "../../shared/src/base/sqlite";
+import { cliChat, editorChat, setKey, userFolder } from "../fixtures/agents/cursor";
 import { CASES } from "../shared/agents/reading";
 import { claudeSession } from "../support/claude";
 import { commandPath, installCommand } from "../support/cli";
@@ -52,9 +53,7 @@ async function opencodeIn(far) {
   throw new Error("No fixture wrote a database");
 }
 
-const isFetched = ({ agent, fixture }) => !agent.history.unfetched || fixture.variant === "transcript";
-
-test.each(CASES.filter(isFetched))("$name reads the same from its mirror", async ({ fixture }) => {
+test.each(CASES)("$name reads the same from its mirror", async ({ fixture }) => {
   const { far, engine, add } = await twoMachines();
   const { id } = await fixture.write(far.home);
   expect(await add()).toMatchObject({ problem: null, leftOut: [] });
@@ -93,6 +92,31 @@ test("only history comes over: no credential, setting, table of keys or link", a
   expect(JSON.parse(fs.readFileSync(path.join(mirror, ".claude/settings.json"), "utf8"))).toEqual({
     cleanupPeriodDays: 90,
   });
+});
+
+test("of Cursor's databases only the chats come over, and they follow changes and deletions", async () => {
+  const { near, far, add, sync, found } = await twoMachines();
+  const secret = "dummy-secret-4711";
+  const chat = editorChat(far.home, "old-style", {});
+  await chat.exchange("Fix the ledger", "Done");
+  const workspace = path.join(userFolder(far.home), "workspaceStorage", "0a1b");
+  far.write(path.join(workspace, "workspace.json"), JSON.stringify({ folder: "file:///srv/shop" }));
+  const own = path.join(workspace, "state.vscdb");
+  await setKey(own, "composer.composerData", { allComposers: [{ composerId: chat.id }] }, "ItemTable");
+  for (const file of [own, chat.database]) await setKey(file, "cursorAuth/accessToken", secret, "ItemTable");
+  await setKey(chat.database, "agentKv:blob:1", secret);
+  const terminal = cliChat(far.home);
+  await terminal.exchange("Count the wombats", "Three");
+
+  await add();
+  expect(await found("ledger")).toMatchObject([{ id: chat.id, cwd: "/srv/shop", machine: "box" }]);
+  expect(await found("wombats")).toHaveLength(1);
+  expect(holds(path.join(near.home, ".leftoff"), secret)).toBe(false);
+
+  await chat.exchange("And the quokka", "Fed");
+  fs.rmSync(path.dirname(terminal.database), { recursive: true });
+  expect(await sync()).toMatchObject({ problem: null, leftOut: [] });
+  expect([await found("quokka"), await found("wombats")]).toMatchObject([[{ messageCount: 4 }], []]);
 });
 
 test("a sync sends only what changed, of files and of tables", async () => {
@@ -254,10 +278,23 @@ describe("one clear message", () => {
     expect(await found("")).toMatchObject([{ agent: "claude" }]);
   });
 
-  test("for a store that is not fetched", async () => {
-    const { far, add } = await twoMachines();
-    await CASES.find((each) => !isFetched(each)).fixture.write(far.home);
-    expect((await add()).leftOut).toEqual([expect.stringContaining("does not fetch")]);
+  test.each(["ssh", "rsync"])("for a missing %s here", async (missing) => {
+    const near = scratchHome();
+    installCommand(near);
+    // Leftoff also looks in the usual folders, so the program has to be hidden and not only left off the PATH.
+    const script = `mount --bind /dev/null /usr/bin/${missing} && leftoff machines add box --ssh box`;
+    const { status, stderr } = await runBeside(near, "unshare", [
+      "--map-root-user",
+      "--mount",
+      "--net",
+      "sh",
+      "-c",
+      script,
+    ]);
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(`^[^\\n]*${missing} is not installed on this machine[^\\n]*\\n$`),
+    ]);
   });
 
   test("for a full disk", async () => {

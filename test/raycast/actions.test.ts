@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import SearchSessions from "../../raycast/src/search-sessions";
+import { CHAT_ID, editorChat } from "../fixtures/agents/cursor";
 import { claudeSession } from "../support/claude";
 import { createRepository } from "../support/git";
 import { host, raycastAt, recorder, show } from "./support";
@@ -35,6 +36,19 @@ test("Enter resumes in the terminal, even before the row's other actions have lo
   await screen.enter();
   expect(typed()).toEqual([resumeLine]);
   expect(host.huds).toEqual(["Opened in Terminal"]);
+});
+
+test("Enter on an editor's chat copies its note and opens its folder in that editor", async () => {
+  const home = raycastAt();
+  const chat = editorChat(home.home, CHAT_ID, { workspaceIdentifier: { uri: { fsPath: home.home } } });
+  await chat.exchange("Fix the retry", "It backs off now.");
+  await home.elsewhere();
+  const screen = show(SearchSessions);
+  await screen.until(() => screen.titles.length > 0);
+  await screen.enter();
+  expect(host.clipboard).toContain("It backs off now.");
+  expect(host.opened).toEqual([{ target: `cursor://file${home.home}` }]);
+  expect(host.huds).toEqual([expect.stringContaining("cannot be reopened from outside")]);
 });
 
 test("the four main actions lead, and no shortcut is reserved or used twice", async () => {

@@ -85,16 +85,27 @@ export interface ForkPoint {
 export interface History {
   /** Paths from the home. `*` stands for part of a name; `**`, in the last name only, for folders too. */
   files: string[];
-  /** Stores that cannot be fetched, so that the user is told of them. */
-  unfetched?: { path: string; what: string }[];
   /** The retention period, cut out of the settings on the far side by an extended regular expression. */
   setting?: { file: string; pattern: string; wrap(found: string): string };
-  /** A database in the home that also holds credentials, so that only these tables are read from it. */
-  database?: {
-    names: string[];
-    /** Each with the columns that rows are looked up by. Those that say when a session has changed come last. */
-    tables: Record<string, string[]>;
-  };
+  /** A database is live and may hold credentials, so it is never copied: only these tables are read from it. */
+  databases?: HistoryDatabase[];
+}
+
+export interface HistoryDatabase {
+  /** From the home. `*` stands for part of a name. */
+  paths: string[];
+  /** Those that say when a session has changed come last. */
+  tables: Record<string, HistoryTable>;
+}
+
+export interface HistoryTable {
+  /** The columns that rows are looked up by. */
+  lookups?: string[];
+  /** Which rows, in SQL, and which columns. All, by default. */
+  where?: string;
+  columns?: string[];
+  /** Its blobs are not text. */
+  isBinary?: true;
 }
 
 export interface Agent<Detail = unknown> {

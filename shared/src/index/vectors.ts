@@ -37,6 +37,15 @@ const fileOf = (environment: Environment): string => indexPath(environment, "vec
 const signed = (blob: Uint8Array): Int8Array => new Int8Array(blob.buffer, blob.byteOffset, blob.length);
 const blobOf = (vector: Int8Array): Uint8Array => new Uint8Array(vector.buffer, vector.byteOffset, vector.length);
 
+/** An upgrade would otherwise embed the whole history again. */
+function inheritVectors(environment: Environment): boolean {
+  const { dataFolder } = environment;
+  const other = fs.readdirSync(dataFolder).findLast((name) => /^index-v\d+\.vectors$/.test(name));
+  if (!other || fs.existsSync(fileOf(environment))) return false;
+  fs.copyFileSync(path.join(dataFolder, other), fileOf(environment));
+  return true;
+}
+
 /** The sessions' vectors, kept from one keystroke to the next. */
 let loaded = { build: "", lastId: 0, vectors: new Map<string, Int8Array>() };
 
@@ -61,10 +70,15 @@ export class Vectors {
 
   /** Makes the file, or empties one that another model filled. */
   static async prepare(environment: Environment, model: string): Promise<void> {
+    const isInherited = inheritVectors(environment);
     createPrivately(fileOf(environment));
     const database = await Database.open(fileOf(environment));
     try {
-      if (new Vectors(database).model() === model) return;
+      if (new Vectors(database).model() === model) {
+        // Messages may have other places now, so each session is looked at again. Its texts keep their vectors.
+        if (isInherited) database.exec("UPDATE sessions SET stamp = 0");
+        return;
+      }
       database.exec("PRAGMA secure_delete = ON");
       database.transaction(() => {
         database.exec(SCHEMA);

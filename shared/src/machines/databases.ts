@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import { listFolder } from "../agents/folders";
 import { makeFolderUnder } from "../base/private-file";
 import type { Link } from "./ssh";
 import type { Survey } from "./survey";
@@ -11,13 +10,11 @@ const STAMP = ".leftoff-stamp";
 
 /** Returns what was left out. */
 export async function fetchDatabases(link: Link, { homes, hasSqlite }: Survey, root: string): Promise<string[]> {
-  const leftOut: string[] = [];
-  for (const { agent, history, folder, databases, unfetched = [] } of homes) {
-    for (const what of unfetched)
-      leftOut.push(`${agent.name}: Leftoff does not fetch ${what} over ssh, only its transcripts.`);
-    if (!history.database) continue;
+  const leftOut = new Set<string>();
+  for (const { agent, history, folder, databases } of homes) {
+    if (!history.databases) continue;
     const home = path.join(root, folder);
-    for (const { name, stamp } of databases) {
+    for (const { name, stamp, tables } of databases) {
       const file = path.join(home, name);
       if (
         stamp &&
@@ -28,21 +25,20 @@ export async function fetchDatabases(link: Link, { homes, hasSqlite }: Survey, r
         continue;
       try {
         if (!hasSqlite) throw new UnreadableDatabase(`install sqlite3 on ${link.host} to have its history tables read`);
-        makeFolderUnder(root, home);
-        await fetchTables(link, `${folder}/${name}`, file, history.database.tables);
+        makeFolderUnder(root, path.dirname(file));
+        await fetchTables(link, `${folder}/${name}`, file, tables);
         fs.writeFileSync(file + STAMP, stamp);
       } catch (error) {
         if (!(error instanceof UnreadableDatabase)) throw error;
-        leftOut.push(
-          `${agent.name}'s ${name} was left out. It also holds credentials, so it is never copied: ${error.message}.`,
-        );
+        const what = `${agent.name}'s ${path.basename(name)}`;
+        leftOut.add(`${what} was left out. It may hold credentials too, so it is never copied: ${error.message}.`);
       }
     }
-    const mirrored = listFolder(home)
-      .files.filter((name) => name.endsWith(STAMP))
+    const mirrored = (fs.existsSync(home) ? fs.readdirSync(home, { recursive: true, encoding: "utf8" }) : [])
+      .filter((name) => name.endsWith(STAMP))
       .map((name) => name.slice(0, -STAMP.length));
     for (const gone of mirrored.filter((name) => !databases.some((database) => database.name === name)))
       for (const name of [gone, gone + STAMP]) fs.rmSync(path.join(home, name), { force: true });
   }
-  return leftOut;
+  return [...leftOut];
 }

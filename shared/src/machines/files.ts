@@ -2,7 +2,7 @@
 import path from "node:path";
 import { HOUR_MS } from "../base/period";
 import { runProgram } from "../base/programs";
-import { explainFailure, missingHere, NO_PROMPTS, SSH_OPTIONS, type Link } from "./ssh";
+import { explainFailure, NO_PROMPTS, SSH_OPTIONS, type Link } from "./ssh";
 import type { FarHome } from "./survey";
 
 const GENTLE_KILOBYTES_A_SECOND = 4096;
@@ -37,7 +37,6 @@ export async function fetchFiles(link: Link, homes: FarHome[], root: string, gen
   ];
   const options = { environment: link.environment, env: NO_PROMPTS, timeoutMs: 12 * HOUR_MS };
   const result = await runProgram("rsync", args, options);
-  if (result.outcome === "missing") throw missingHere("rsync");
   if (result.outcome === "ok" || result.exitCode === EXIT.someVanished) return [];
   if (result.exitCode === EXIT.someUnreadable && !/No space left|quota exceeded|closed/i.test(result.stderr))
     return [`Some history files on ${link.host} could not be read, and were left out. Check their permissions there.`];

@@ -27,10 +27,6 @@ export const DISK_FULL = "The disk is full. Free some space, and sync again.";
 /** Starts our lines, since the far shell's start-up files may print their own. */
 const MARK = "leftoff-output-follows";
 
-export function missingHere(program: string): LeftoffError {
-  return new LeftoffError(`${program} is not installed on this machine. Install it, or add the machine with --folder.`);
-}
-
 export function explainFailure({ host }: Link, { outcome, stderr }: RunResult): LeftoffError {
   const said = truncate(oneLine(printable(stderr.trim().split("\n")[0] ?? "")), 200) || "it gave no reason";
   const causes: [RegExp, string][] = [
@@ -69,7 +65,6 @@ export async function runThere(link: Link, script: string): Promise<RunResult & 
     input: `echo; echo ${MARK}; cd || exit\n${script}\n`,
     timeoutMs: HOUR_MS / 4,
   });
-  if (result.outcome === "missing") throw missingHere("ssh");
   const lines = result.stdout.split("\n");
   // 255 is ssh's own.
   if (result.outcome === "timeout" || (result.exitCode ?? 255) === 255 || !lines.includes(MARK))

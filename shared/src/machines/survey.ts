@@ -1,12 +1,12 @@
 /** Asks a machine which agents' folders and databases it has. Its answers only choose among what the readers declare. */
 import path from "node:path";
-import type { Agent, History } from "../agents/agent";
+import type { Agent, History, HistoryDatabase } from "../agents/agent";
 import { AGENTS } from "../agents/registry";
 import { LeftoffError } from "../base/errors";
 import { findProgram } from "../base/programs";
 import { quoteForAnyShell } from "../base/shell";
 import { homesBelow } from "../user/machines";
-import { missingHere, runThere, type Link } from "./ssh";
+import { runThere, type Link } from "./ssh";
 
 export interface FarHome {
   agent: Agent;
@@ -14,10 +14,8 @@ export interface FarHome {
   /** From the user's home. */
   folder: string;
   /** A stamp changes with the file, and is empty where it cannot be told. */
-  databases: { name: string; stamp: string }[];
+  databases: { name: string; stamp: string; tables: HistoryDatabase["tables"] }[];
   setting?: string;
-  /** What it has that cannot be fetched. */
-  unfetched?: string[];
 }
 
 export interface Survey {
@@ -26,7 +24,6 @@ export interface Survey {
   homes: FarHome[];
 }
 
-const DATABASE = /^(\w[\w.-]*\.db)\/(.*)$/;
 /** GNU's stat, then BSD's. An empty log comes and goes with every reader. */
 const STAMP = `stamp() { [ -s "$1" ] && { stat -Lc '%s %y' "$1" || stat -Lf '%z %Fm' "$1"; }; }`;
 
@@ -41,29 +38,38 @@ function usualHomes(): FarHome[] {
 /** An empty folder may be a disk that is not mounted. It is passed over, so its mirror stays as it is. */
 function scriptFor({ folder, history }: FarHome, number: number): string {
   const quoted = quoteForAnyShell(`./${folder}`);
-  const { database, setting, unfetched = [] } = history;
+  const { databases = [], setting } = history;
   const steps = [
     `echo "folder ${number}"`,
-    ...unfetched.map((store, at) => `[ -e ${quoted}/${store.path} ] && echo "unfetched ${number} ${at}"`),
-    database &&
-      `for f in ${database.names.map((pattern) => `${quoted}/${pattern}`).join(" ")}; do
-        [ -f "$f" ] && echo "database ${number} \${f##*/}/$(stamp "$f")$(stamp "$f-wal")"
-      done`,
+    ...databases.map(
+      ({ paths }) => `(cd ${quoted} && for f in ${paths.join(" ")}; do
+        [ -f "$f" ] && echo "database ${number} $f|$(stamp "$f")$(stamp "$f-wal")"
+      done)`,
+    ),
     setting &&
       `cat ${quoted}/${setting.file} | tr -d '\\r\\n' | grep -oE ${quoteForAnyShell(setting.pattern)} | sed 's/^/setting ${number} /'`,
   ];
   return `if [ -d ${quoted} ] && [ -n "$(ls -A ${quoted}/)" ]; then\n${steps.filter(Boolean).join("\n")}\nfi 2>/dev/null`;
 }
 
-function databaseIn(line: string): FarHome["databases"] {
-  const [, name, stamp = ""] = DATABASE.exec(line) ?? [];
-  return name ? [{ name, stamp }] : [];
+/** The far side's name counts only if it fits a declared path, with nothing but a plain name for each `*`. */
+function databaseIn(line: string, { databases = [] }: History): FarHome["databases"] {
+  const [name = "", stamp = ""] = line.split("|");
+  const fits = (pattern: string): boolean =>
+    new RegExp(`^${pattern.replaceAll(".", "\\.").replaceAll("*", "\\w[\\w.-]*")}$`).test(name);
+  const declared = databases.find(({ paths }) => paths.some(fits));
+  return declared ? [{ name, stamp, tables: declared.tables }] : [];
 }
 
 export async function survey(link: Link): Promise<Survey> {
   if (link.environment.platform === "win32")
     throw new LeftoffError("On Windows, Leftoff cannot sync over ssh. Keep a copy in sync, and add it with --folder.");
-  if (!(await findProgram("rsync", link.environment))) throw missingHere("rsync");
+  for (const program of ["ssh", "rsync"]) {
+    if (await findProgram(program, link.environment)) continue;
+    throw new LeftoffError(
+      `${program} is not installed on this machine. Install it, or add the machine with --folder.`,
+    );
+  }
   const usual = usualHomes();
   const programs = `for p in rsync sqlite3; do command -v $p >/dev/null && echo "has $p"; done`;
   const { lines } = await runThere(
@@ -81,11 +87,8 @@ export async function survey(link: Link): Promise<Survey> {
       lines.includes(`folder ${number}`)
         ? {
             ...home,
-            databases: after(`database ${number} `).flatMap(databaseIn),
+            databases: after(`database ${number} `).flatMap((line) => databaseIn(line, home.history)),
             setting: after(`setting ${number} `)[0],
-            unfetched: home.history.unfetched?.flatMap(({ what }, at) =>
-              lines.includes(`unfetched ${number} ${at}`) ? what : [],
-            ),
           }
         : [],
     ),

@@ -153,6 +153,22 @@ test("forgetting leaves none of a session's text in the data folder", async () =
   expect(stored).not.toMatch(/ylophonic|uetzalcoatl/);
 });
 
+test("a forgotten title stays out when the agent's list outlives the transcript", async () => {
+  const h = await history((home) => ({
+    secret: codexSession(home).prompt("Hello").title("The xylophonic plan"),
+    other: codexSession(home).prompt("Hello"),
+  }));
+  await h.engine.perform({ type: "forget", session: h.ref("secret") });
+  await h.refresh();
+  fs.rmSync(h.sessions.secret.file);
+  h.sessions.other.title("Greetings");
+  await h.refresh();
+  expect(await h.found("greetings")).toEqual(["other"]);
+  const data = path.join(h.home.home, ".leftoff");
+  const stored = fs.readdirSync(data).map((name) => fs.readFileSync(path.join(data, name), "latin1"));
+  expect(stored.join()).not.toMatch(/ylophonic/);
+});
+
 test("keeps its files from other users, and removes an index version that nobody has opened for a week", async () => {
   const h = await history(() => ({}));
   const [stale, recent] = ["index-v0.db", "index-v99.db"].map((name) => h.home.write(`.leftoff/${name}`, ""));

@@ -31,6 +31,8 @@ async function embedded() {
   }));
   installModel(h.home);
   await h.engine.setMeaning({ enabled: true });
+  // The detached embedder must have come and gone, or it would mend what a test breaks.
+  while ((await h.engine.meaningStatus()).embedded < 2) await sleep(100);
   await h.engine.embed({});
   const environment = environmentOf(h.home.env);
   const files = () => fs.readdirSync(environment.dataFolder).filter((name) => /^meaning|\.vectors$/.test(name));
@@ -168,6 +170,31 @@ test("after a kill, embedding goes on inside the session where it stopped, and r
   const all = await stored();
   expect([all.length, all.filter(({ vector }) => vector[0] > 0).length]).toEqual([PROMPTS + 1, saved]);
   expect(await engine.meaningStatus()).toMatchObject({ embedded: 1, total: 1, failure: undefined });
+});
+
+test("another version of the index passes its vectors on", async () => {
+  const h = await embedded();
+  const weights = path.join(h.home.home, "model/model.onnx");
+  const useModel = (topics) => {
+    installModel(h.home, topics);
+    fs.utimesSync(weights, 1, 1);
+  };
+  const passages = () =>
+    Vectors.use(environmentOf(h.home.env), undefined, (each) =>
+      each
+        .names()
+        .sort()
+        .map((name) => each.ofPassages(name)),
+    );
+  useModel(TOPICS);
+  await h.engine.embed({});
+  const before = await passages();
+  fs.renameSync(h.vectorFile(), h.vectorFile().replace(/v\d+\.vectors$/, "v1.vectors"));
+  // This passes for the same model, and would give other vectors.
+  useModel(TOPICS.toReversed());
+  await h.engine.embed({});
+  expect(await passages()).toEqual(before);
+  expect(await h.engine.meaningStatus()).toMatchObject({ embedded: 2, total: 2 });
 });
 
 test("damaged vectors, another model and a broken one leave word search working, and say what to do", async () => {

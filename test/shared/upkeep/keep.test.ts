@@ -231,6 +231,25 @@ describe("a copy is replaced only by one that contains it", () => {
     expect(earlierFiles.map((file) => gunzipSync(fs.readFileSync(file)))).toEqual([before]);
   });
 
+  test("a copy that went its own way in another agent folder is kept too, once", async () => {
+    const { here, session, engine } = await pinned();
+    const { file, lastId } = session;
+    const other = (session.file = file.replace(".claude", "backup"));
+    fs.cpSync(file, other);
+    const diverged = fs.readFileSync(session.prompt("Try walrus").file);
+    Object.assign(session, { file, lastId }).prompt("Try pelican");
+    here.config({ agents: { claude: { folders: ["~/backup"] } } });
+    const earlier = async () => {
+      await refresh(engine);
+      return (await engine.keepReport()).copies[0].earlierFiles.map((each) => gunzipSync(fs.readFileSync(each)));
+    };
+    expect(await earlier()).toEqual([diverged]);
+    session.prompt("Go on");
+    expect(await earlier()).toEqual([diverged]);
+    fs.rmSync(other);
+    expect(await earlier()).toEqual([diverged]);
+  });
+
   test("growing, moving and being archived and unarchived leave nothing behind", async () => {
     const { here, session, engine } = await pinned((each) => each.archive());
     session.prompt("More");

@@ -2,6 +2,7 @@ import {
   describeTie,
   NO_THREAD,
   plural,
+  sharedFacts,
   speakerOf,
   THREAD_TITLE,
   threadSections,
@@ -136,10 +137,10 @@ function showHits(app: App, session: Session, search: NonNullable<Target["search
 function showThread(app: App, session: Session, parent: Picker): void {
   showList({ title: THREAD_TITLE, placeholder: `Before and after ${session.title}`, parent }, async (picker) => {
     const { related } = await app.engine.details({ session });
+    const shared = sharedFacts([session, ...related.map((entry) => entry.session)]);
     const rows = threadSections(related).flatMap(({ title, entries }) =>
       entries.map((entry): Row => ({
-        ...sessionRow(app, entry.session, { picker }),
-        section: title,
+        ...sessionRow(app, { ...entry.session, section: title }, { picker, shared }),
         detail: describeTie(entry),
         run: () => showSessionMenu(app, { session: entry.session }, picker),
       })),

@@ -11,10 +11,10 @@ import { SearchScreen } from "../search/screen";
 import { DEFAULT_CHOICES } from "../search/choices";
 import { menuRows, viewRows } from "../session/menu";
 import { perform } from "../session/perform";
-import { sessionButtons } from "../session/row";
+import { branchPart, sessionButtons } from "../session/row";
 import { showList } from "../ui/list";
 import type { Picker } from "../ui/picker";
-import type { Row } from "../ui/rows";
+import { titleBeside, type Row } from "../ui/rows";
 
 const BAND_ICONS: Record<Band, string> = {
   "needs-you": "bell-dot",
@@ -42,13 +42,24 @@ function showWorkMenu(app: App, item: WorkItem, parent: Picker): void {
   );
 }
 
-export function workRow(app: App, picker: Picker, item: WorkItem): Row {
+interface Place {
+  picker: Picker;
+  /** Shown at the end of the first row of a section. */
+  section: string;
+  /** False when every row has the same. */
+  namesProject: boolean;
+}
+
+export function workRow(app: App, item: WorkItem, { picker, section, namesProject }: Place): Row {
   const { key, fingerprint, session, branch, done, lastActiveAt } = item;
+  const when = lastActiveAt && timeAgo(lastActiveAt);
   return {
     key,
     icon: done ? "check" : BAND_ICONS[item.band],
-    label: item.title,
-    description: [lastActiveAt && timeAgo(lastActiveAt), item.project, branch && { icon: "git-branch", text: branch }],
+    label: titleBeside(item.title, [when, section]),
+    description: [when, namesProject && item.project],
+    lead: [branchPart(branch)],
+    section,
     detail: workItemState(item).join(" · "),
     buttons: [
       ...(session ? sessionButtons(app, session, picker) : []),

@@ -12,7 +12,6 @@ import {
 import { workspaceFolders, type App } from "../app";
 import { scopeButtons } from "../search/chrome";
 import { copy, logError } from "../ui/messages";
-import { inSection } from "../ui/options";
 import { Picker } from "../ui/picker";
 import { noteRow } from "../ui/rows";
 import { staleBranchRow, workRow } from "./rows";
@@ -43,12 +42,10 @@ export function showOpenWork(app: App): void {
     ].join(" · ");
     if (!work) return;
     const stale = staleBranchesShown(work.staleBranches, view());
+    const namesProject = new Set(work.items.map(({ project }) => project)).size > 1;
     const rows = [
       ...arrangeWork(work.items, view()).flatMap(({ title, items }) =>
-        inSection(
-          title,
-          items.map((item) => workRow(app, picker, item)),
-        ),
+        items.map((item) => workRow(app, item, { picker, section: title, namesProject })),
       ),
       ...stale.map((branch) => staleBranchRow(app, picker, branch)),
     ];

@@ -1,7 +1,7 @@
 /** Lists the editor's chats. Its database also holds the sign-in, so every statement names the keys that it wants. */
 import path from "node:path";
 import type { Database } from "../../base/sqlite";
-import type { Discovery, Transcript } from "../agent";
+import type { Discovery, HistoryDatabase, Transcript } from "../agent";
 import { digest } from "../digest";
 import { pathOfUri, workspaceFolderOf } from "../editor-folders";
 import type { Facts } from "../entries";
@@ -11,6 +11,18 @@ import { query, statDatabase, tablesOf } from "../sqlite";
 
 const CHAT_KEY = "composerData:";
 const PAGE_CHATS = 20;
+const HEADER_COLUMNS = ["composerId", "lastUpdatedAt", "isArchived", "isSubagent"];
+
+export const EDITOR_DATABASES: HistoryDatabase[] = [
+  {
+    paths: ["globalStorage/state.vscdb"],
+    tables: {
+      cursorDiskKV: { lookups: ["key"], where: "key GLOB 'bubbleId:*' OR key GLOB 'composerData:*'" },
+      composerHeaders: { columns: HEADER_COLUMNS },
+    },
+  },
+  { paths: ["workspaceStorage/*/state.vscdb"], tables: { ItemTable: { where: "key = 'composer.composerData'" } } },
+];
 
 /** A draft has no size. */
 type Chat = [id: string, stamp: string, modifiedAtMs: number, sizeBytes: number, facts: Facts];
@@ -49,8 +61,9 @@ function statesIn(database: Database): { id: string; stamp: string; header: Json
   if (!tables.includes("cursorDiskKV"))
     throw new Error("It has no table of chats. A version of Cursor that Leftoff does not know may have written it");
   const columns = tables.includes("composerHeaders")
-    ? database.column<string>(`SELECT name FROM pragma_table_info('composerHeaders')
-        WHERE name IN ('composerId', 'lastUpdatedAt', 'isArchived', 'isSubagent')`)
+    ? database
+        .column<string>("SELECT name FROM pragma_table_info('composerHeaders')")
+        .filter((name) => HEADER_COLUMNS.includes(name))
     : [];
   const rows = columns.length > 0 ? database.all<Json>(`SELECT ${columns.join()} FROM composerHeaders`) : [];
   const headers = new Map(rows.map((row) => [row.composerId, row]));

@@ -6,8 +6,8 @@ import { editorUserFolders } from "../editor-folders";
 import { hasMoved } from "../folders";
 import { replay } from "../replay";
 import { readChat, readTextAt } from "./bubbles";
-import { discoverChats } from "./chats";
-import { discoverStores, storeThreads } from "./stores";
+import { discoverChats, EDITOR_DATABASES } from "./chats";
+import { discoverStores, STORE_DATABASE, storeThreads } from "./stores";
 import { type TranscriptDetail, discoverTranscripts, transcriptThreads } from "./transcripts";
 
 const PROGRAM = "cursor-agent";
@@ -28,11 +28,13 @@ export const cursor: Agent<"editor" | "store" | TranscriptDetail> = {
     home === path.join(userHome, ".cursor") && !variables.CURSOR_CONFIG_DIR ? {} : { CURSOR_CONFIG_DIR: home },
 
   history: {
-    files: ["projects/*/agent-transcripts/**.jsonl", "projects/*/agent-transcripts/**.txt"],
-    unfetched: [
-      { path: "globalStorage/state.vscdb", what: "the editor's database" },
-      { path: "chats", what: "the command line's databases" },
+    files: [
+      "projects/*/agent-transcripts/**.jsonl",
+      "projects/*/agent-transcripts/**.txt",
+      "workspaceStorage/*/workspace.json",
+      "chats/*/*/meta.json",
     ],
+    databases: [...EDITOR_DATABASES, STORE_DATABASE],
   },
   discover: async (home, discovery) => [
     ...(await discoverChats(home, discovery)),

@@ -1,7 +1,7 @@
 /** The command line keeps each chat in `chats/<hash of its folder>/<id>/store.db`, as blobs named by their hashes. */
 import path from "node:path";
 import type { Database } from "../../base/sqlite";
-import type { Discovery, Transcript } from "../agent";
+import type { Discovery, HistoryDatabase, Transcript } from "../agent";
 import type { Entry } from "../entries";
 import { inside, listFolder, listOrSkip, statFile } from "../folders";
 import { footprintOf } from "../footprint";
@@ -12,6 +12,11 @@ import { MessageReader } from "./messages";
 
 const PAGE_BLOBS = 40;
 const UNNAMED = "New Agent";
+
+export const STORE_DATABASE: HistoryDatabase = {
+  paths: ["chats/*/*/store.db"],
+  tables: { blobs: { lookups: ["id"], isBinary: true }, meta: { where: "key = '0'" } },
+};
 
 export function discoverStores(home: string, discovery: Discovery): Transcript<"store">[] {
   const root = inside(home, "chats");

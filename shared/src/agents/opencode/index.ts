@@ -22,7 +22,7 @@ export function opencodeBuild(build: Build): Reader {
 
     history: {
       files: ["session", "message", "part"].map((folder) => `storage/${folder}/*/*.json`),
-      database: { names: [`${program}.db`, `${program}-*.db`], tables: HISTORY_TABLES },
+      databases: [{ paths: [`${program}.db`, `${program}-*.db`], tables: HISTORY_TABLES }],
     },
     discover: (home, discovery) => discover(build, home, discovery),
     read: (transcript, cursor) => replay(threadsOf(transcript), cursor, transcript.sizeBytes),

@@ -13,13 +13,13 @@ const LAYOUTS = {
   v2: { sessions: "session_v2", messages: "session_message", order: "seq", contents: "session_message" },
 };
 export const HISTORY_TABLES = {
-  part: ["message_id", "session_id"],
-  message: ["id", "session_id"],
-  session_part: ["message_id"],
-  session_message: ["id", "session_id"],
-  session: ["id"],
-  session_v2: ["id"],
-  event_sequence: ["aggregate_id"],
+  part: { lookups: ["message_id", "session_id"] },
+  message: { lookups: ["id", "session_id"] },
+  session_part: { lookups: ["message_id"] },
+  session_message: { lookups: ["id", "session_id"] },
+  session: { lookups: ["id"] },
+  session_v2: { lookups: ["id"] },
+  event_sequence: { lookups: ["aggregate_id"] },
 };
 const PAGE_MESSAGES = 40;
 

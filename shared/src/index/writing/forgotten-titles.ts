@@ -1,6 +1,7 @@
 /** What discovery remembers of a list of titles, or of a file beside a transcript, names forgotten sessions too. */
 import path from "node:path";
 import type { Transcript } from "../../agents/agent";
+import type { SessionRef } from "../../api";
 import { refFromKey, sessionKey } from "../../base/session-ref";
 import type { Database } from "../../base/sqlite";
 import { FORGOTTEN } from "../../user/marks";
@@ -16,10 +17,21 @@ function labelsOf({ id, facts, detail }: Transcript): string[] {
   );
 }
 
+/** An agent's list may go on naming a session whose transcript is gone. Each of its items starts with an id. */
+function dropDepartedItems(refs: SessionRef[], { transcripts, memos }: Discovered): void {
+  const departed = new Set<unknown>(refs.flatMap(({ agent, id }) => (transcripts.get(agent)?.has(id) ? [] : id)));
+  for (const memo of departed.size > 0 ? memos.values() : []) {
+    if (Array.isArray(memo?.[1]))
+      memo[1] = memo[1].filter((item) => !departed.has(Object.values(Object(item) as object)[0]));
+  }
+}
+
 /** Blanks those labels in the memos that are to be stored. True when the index itself holds one, and needs scrubbing. */
-export function blankForgottenTitles(index: Database, user: UserData, { transcripts, memos }: Discovered): boolean {
+export function blankForgottenTitles(index: Database, user: UserData, discovered: Discovered): boolean {
+  const { transcripts, memos } = discovered;
   const forgotten = new Map(user.collection(FORGOTTEN).entries());
   const refs = [...forgotten.keys()].map(refFromKey);
+  dropDepartedItems(refs, discovered);
   const labels = new Set(refs.flatMap(({ agent, id }) => transcripts.get(agent)?.get(id) ?? []).flatMap(labelsOf));
   for (const [agent, byId] of labels.size > 0 ? transcripts : []) {
     for (const [id, transcript] of byId)

@@ -6,6 +6,7 @@
  *   it is unmarked, and among the oldest past the size limit.
  * The last three wait while the marks are damaged or the clock has gone back.
  */
+import type { Transcript } from "../../agents/agent";
 import type { SessionRef } from "../../api";
 import { messageOf } from "../../base/errors";
 import { DAY_MS, HOUR_MS } from "../../base/period";
@@ -14,7 +15,7 @@ import type { Services } from "../../sessions/services";
 import { listKept, removeKept, tidyKept, updateKept, type KeptCopy, type Original } from "../../user/kept";
 import { checkCopies, damagedFolders } from "../../user/kept/checks";
 import { countsAsMarked, deletionTimeMs, MARK_RECEIPTS, whoDeleted } from "../../user/kept/deletion";
-import { storeKept } from "../../user/kept/store";
+import { storeKept, type Files } from "../../user/kept/store";
 import { FORGOTTEN, type Marks } from "../../user/marks";
 import { setAsideFiles } from "../../user/user-data";
 import { findOriginals, type Found } from "./originals";
@@ -79,6 +80,15 @@ export async function keepCopies(services: Services, { lastRunAtMs = 0, only }: 
   return problems;
 }
 
+async function filesOf({ agent: { retention }, transcript }: Found): Promise<Files> {
+  const placeOf = async (copy: Transcript): Promise<{ home: string; paths: string[] }> => ({
+    home: copy.home,
+    paths: (await retention?.files(copy)) ?? [],
+  });
+  const diverged = await Promise.all((transcript.diverged ?? []).map(placeOf));
+  return { paths: (await placeOf(transcript)).paths, diverged, stateFiles: retention?.stateFiles };
+}
+
 interface Run {
   mayDrop: boolean;
   atOnce: boolean;
@@ -111,8 +121,7 @@ class Keeper {
       const known = tooLarge.get(name);
       const expectedBytes = known?.stamp === original.stamp ? known.storedBytes : 0;
       if (!copy && this.usedBytes + expectedBytes >= capBytes) return void (this.usedBytes += expectedBytes);
-      const { retention } = found.agent;
-      const files = { paths: (await retention?.files(found.transcript)) ?? [], stateFiles: retention?.stateFiles };
+      const files = await filesOf(found);
       copy = await this.noteMarks(await storeKept(environment, { ...original, marked: copy?.marked }, files), marked);
     }
     if (!copy) return;

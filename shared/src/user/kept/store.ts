@@ -15,6 +15,8 @@ import { contentsOf, startsWith, type Contents } from "./contents";
 export interface Files {
   /** Relative to the original's home. */
   paths: string[];
+  /** The files of copies in other homes that went their own way. */
+  diverged?: { home: string; paths: string[] }[];
   /** Names of files that hold no conversation, so that only their present state matters. */
   stateFiles?: string[];
 }
@@ -29,7 +31,7 @@ export async function storeKept(
   const folderName = `${copyKey(original)}-${time}`;
   const draft = new Draft(environment, `${UNFINISHED}${folderName}-${crypto.randomUUID()}`, original, files);
   try {
-    await draft.copyOriginal();
+    await draft.copyOriginal(time);
     for (const name of older.toReversed()) await draft.takeOver(name);
     const storedBytes = storedBytesOf(environment, draft.name);
     const copy: KeptCopy = { ...original, storedBytes, folderName, holdsMore: draft.holdsMore || undefined };
@@ -52,26 +54,33 @@ export function storedBytesOf(environment: Environment, folderName: string): num
 
 class Draft {
   holdsMore = false;
-  /** The original's files by name, since an agent may move a session to another folder. */
-  private readonly byName: Map<string, string[]>;
+  /** What has been copied from the agent, by name, since it may move a session to another folder. */
+  private byName = new Map<string, string[]>();
 
   constructor(
     private readonly environment: Environment,
     readonly name: string,
     private readonly original: Original,
     private readonly files: Files,
-  ) {
-    this.byName = groupBy(files.paths, (file) => `${path.basename(file)}.gz`);
-  }
+  ) {}
 
   pathOf(...names: string[]): string {
     return keptFolder(this.environment, this.name, ...names);
   }
 
-  async copyOriginal(): Promise<void> {
-    for (const file of this.files.paths) {
+  async copyOriginal(time: number): Promise<void> {
+    const { paths, diverged = [] } = this.files;
+    const copied = await this.copy(this.original.home, paths, this.pathOf("files"));
+    for (const [at, other] of diverged.entries())
+      copied.push(...(await this.copy(other.home, other.paths, this.pathOf("earlier", `${time}-${at + 1}`))));
+    this.byName = groupBy(copied, (file) => path.basename(file));
+  }
+
+  private async copy(home: string, paths: string[], folder: string): Promise<string[]> {
+    const copied: string[] = [];
+    for (const file of paths) {
       if (path.isAbsolute(file) || file.split(/[\\/]/).includes("..")) throw new Error(`${file} is outside its home`);
-      const [source, target] = [path.join(this.original.home, file), this.pathOf("files", `${file}.gz`)];
+      const [source, target] = [path.join(home, file), path.join(folder, `${file}.gz`)];
       // A pipe or a device under a side file's name is no part of the session.
       if (!fs.statSync(source).isFile()) continue;
       makeFolderUnder(this.environment.dataFolder, path.dirname(target));
@@ -80,7 +89,9 @@ class Draft {
         createGzip({ level: 4 }),
         fs.createWriteStream(target, { mode: 0o600, flush: true }),
       );
+      copied.push(target);
     }
+    return copied;
   }
 
   /** Adds each file of an older copy that the original no longer starts with. */
@@ -106,8 +117,7 @@ class Draft {
   }
 
   private async isInOriginal(stored: string, contents: Contents | undefined): Promise<boolean> {
-    for (const file of this.byName.get(path.basename(stored)) ?? [])
-      if (await startsWith(this.pathOf("files", `${file}.gz`), contents)) return true;
+    for (const file of this.byName.get(path.basename(stored)) ?? []) if (await startsWith(file, contents)) return true;
     return false;
   }
 
