@@ -145,6 +145,14 @@ test.each(["wt.exe", "conhost.exe"])("on Windows, %s gets an encoded PowerShell 
   );
 });
 
+test("Windows Terminal opens a window of its own when that is preferred", async () => {
+  const world = setUp({ openIn: "window" });
+  const calls = recorder(world, "wt.exe");
+  await world.start("win32");
+  while (calls().length === 0) await new Promise((resolve) => setTimeout(resolve, 20));
+  expect(calls()[0].args.slice(0, 3)).toEqual(["-w", "new", "new-tab"]);
+});
+
 test("on Windows, the terminal's window is not hidden", async () => {
   const world = setUp({});
   world.stub("wt.exe", "");

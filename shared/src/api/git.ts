@@ -83,6 +83,8 @@ export interface BranchState {
   base: { name: string; merged: boolean; distance: Distance | null } | null;
   /** Another worktree than the session's that has it checked out. */
   checkedOutIn: string | null;
+  /** The session records no branch, so this is the one that its folder has now. */
+  isAssumed?: true;
 }
 
 /** A commit that a session made. `subject` and `at` are null when the repository no longer has it. */

@@ -76,7 +76,7 @@ export class PullRequests {
 
   private async ask(repository: Repository | undefined, args: string[]): Promise<Found> {
     if (!this.options.enabled) {
-      return { proposals: [], problem: unavailable("lookups-off", "Pull request lookups are turned off.") };
+      return { proposals: [], problem: unavailable("lookups-off", "Lookups with gh are turned off.") };
     }
     const folder = repository?.mainRoot ?? this.options.environment.dataFolder;
     const key = [folder, ...args].join("\0");

@@ -26,7 +26,12 @@ export function describeBranch(branch: BranchState, mergedAs?: PullRequestLink):
     : mergedAs
       ? `merged as #${mergedAs.number}`
       : base?.distance && describeDistance(base.distance, base.name);
-  const parts = [name, standing, describePlace(branch), checkedOutIn && `checked out in ${checkedOutIn}`];
+  const parts = [
+    branch.isAssumed ? `${name} (assumed: the session records none)` : name,
+    standing,
+    describePlace(branch),
+    checkedOutIn && `checked out in ${checkedOutIn}`,
+  ];
   return oneLine(parts.filter(Boolean).join(" · "));
 }
 

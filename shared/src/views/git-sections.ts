@@ -67,7 +67,7 @@ function pullRequestRows({ all, problem }: SessionGitParts["pullRequests"]): Git
   const rows = all.map((pull): GitRow => ({
     kind: "pull-request",
     key: pull.url,
-    title: pull.current?.title || `Pull request #${pull.number}`,
+    title: pull.current?.title || "Pull request",
     detail: describeSessionPullRequest(pull),
     pull,
   }));

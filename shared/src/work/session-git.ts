@@ -29,7 +29,11 @@ async function branch(services: Needs, session: Session): Part<"branch"> {
   const own = await ownCheckout(session);
   const other = repository.value.worktrees.find((tree) => tree.branch === name && tree.path !== own && !tree.missing);
   const state = await branchState(repository.value, { name, since: session.startedAt, commits });
-  return mapLookup(state, (value) => ({ ...value, checkedOutIn: other?.path ?? null }));
+  return mapLookup(state, (value) => ({
+    ...value,
+    checkedOutIn: other?.path ?? null,
+    ...(!recordedBranch(session) && { isAssumed: true }),
+  }));
 }
 
 async function unpushed(services: Needs, session: Session): Part<"unpushed"> {

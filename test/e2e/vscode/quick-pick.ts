@@ -43,6 +43,25 @@ export function quickPickTests(world: World) {
     await labelsBecome([...others, "1 archived session"]);
   });
 
+  test("a double click on a row opens its menu, and chooses nothing there", async () => {
+    const { ui, page } = world;
+    await ui.search("drift sensor");
+    await ui.titled("1 session");
+    await ui.pick("Calibrate the gyroscope");
+    // The second click comes as soon as Archive is there to take it.
+    await page.waitForFunction(() => {
+      const labels = [...document.querySelectorAll(".quick-input-list .label-name")];
+      return (
+        labels.find((label) => label.textContent === "Archive")?.click() ??
+        labels.some((label) => label.textContent === "Archive")
+      );
+    });
+    await ui.pick("Show Details");
+    await ui.titled("Details of Calibrate the gyroscope");
+    await ui.search("drift sensor");
+    await ui.row("Calibrate the gyroscope");
+  });
+
   test("Enter in a menu that has no rows yet takes the row that was typed", async () => {
     const { ui, gyro } = world;
     await ui.search("drift sensor");

@@ -109,6 +109,8 @@ export class Workbench {
 
   async pick(label) {
     await this.row(label);
+    // Any sooner after the screen has appeared, and it would be the second half of a double click.
+    if (!(await this.input.inputValue())) await this.page.waitForTimeout(500);
     await this.element(label).locator(".label-name").first().click();
   }
 

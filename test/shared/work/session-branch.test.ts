@@ -26,6 +26,14 @@ test("a folder that has moved on to a clean main still shows the unpushed commit
   expect(await opened.handover(on(chat))).toContain(`**Unpushed:** Two (${two}); One (${one})`);
 });
 
+test("the folder's branch is not passed off as that of a session that recorded none", async () => {
+  const { shop, session, engine } = world();
+  const chat = session(shop, "Finish the rebase", { branch: "HEAD" });
+  expect((await sectionsOf(await engine(), chat)).Branch).toEqual([
+    "main (assumed: the session records none) · level with origin/main",
+  ]);
+});
+
 test("what another branch has unpushed or uncommitted is not put down to the session", async () => {
   const { shop, session, engine } = world();
   const chat = session(shop.branch("old"));

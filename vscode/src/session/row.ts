@@ -15,7 +15,7 @@ import {
 } from "@leftoff/shared";
 import type { App } from "../app";
 import type { Picker } from "../ui/picker";
-import { titleBeside, type Button, type Part, type Row } from "../ui/rows";
+import { type Button, type Part, type Row } from "../ui/rows";
 import { sessionIcon } from "./icons";
 import { perform } from "./perform";
 
@@ -61,8 +61,9 @@ export function sessionRow(app: App, session: Session & Partial<SessionRow>, { p
   return {
     key: sessionKey(session),
     icon: sessionIcon(session),
-    label: titleBeside(session.title, [when, machine, missing, section]),
-    description: [when, machine, missing, ...others, hit && project, hit && agent],
+    label: session.title,
+    beside: [when, machine, missing],
+    description: [...others, hit && project, hit && agent],
     lead: hit ? [branchPart(branch)] : [branchPart(branch, 2 * BRANCH_LENGTH), project, agent],
     // Beside the branch, there is no room to name the agent.
     detail:

@@ -3,7 +3,7 @@ import { inert } from "./inert";
 import { attempt, logError } from "./messages";
 import { errorRows } from "./problems";
 import { firstChoice, toButton, toItems, type Button, type Item, type Row } from "./rows";
-import { DoubleClickGuard, focusInput, windowCaughtUp } from "./window";
+import { DOUBLE_CLICK_MS, DoubleClickGuard, focusInput, windowCaughtUp } from "./window";
 
 export interface PickerOptions {
   title: string;
@@ -23,6 +23,8 @@ export interface PickerOptions {
 export class Picker {
   private static top: Picker | undefined;
 
+  private static lastChoice: { picker: Picker; atMs: number } | undefined;
+
   private readonly quickPick = vscode.window.createQuickPick<Item>();
   private readonly parent: Picker | undefined;
   private rows: Row[] = [];
@@ -33,6 +35,8 @@ export class Picker {
   private keptKey: string | undefined;
   /** The user has acted on one of these rows, so even the first one is followed when it moves. */
   private rowWasUsed = false;
+  /** The row that was made active at the last drawing. */
+  private offeredKey: string | undefined;
   private clicks = new DoubleClickGuard();
   private awaitingRows = true;
   /** The active one of the awaited rows, until the window has them. */
@@ -56,6 +60,7 @@ export class Picker {
 
     quickPick.onDidChangeValue((value) => {
       this.enterIsWaiting = false;
+      Picker.lastChoice = undefined;
       options.onType?.(value);
     });
     // A quick second Enter can reach a screen that the first has already covered.
@@ -137,6 +142,7 @@ export class Picker {
     if (rows.some((row, index) => row.key !== this.rows[index]?.key)) void this.clicks.redrawn();
     this.rows = rows;
     this.drawn = drawn;
+    if (awaitingRows || this.keptKey) this.offeredKey = active?.key;
     this.keptKey = undefined;
     this.awaitingRows = this.busy = false;
     if (awaitingRows) void this.noteArrival(active);
@@ -209,12 +215,23 @@ export class Picker {
     if (this.clicks.isUp) return;
     if (this.awaitingRows || (this.arriving && !this.showsEveryRow)) this.enterIsWaiting = true;
     else if (this.arriving) void this.choose(this.arriving);
-    else if (activeItems.length) void this.choose(this.rowOf(selectedItems[0]));
+    else if (activeItems.length && !this.isSecondClick(selectedItems[0]))
+      void this.choose(this.rowOf(selectedItems[0]));
+  }
+
+  /**
+   * The second half of a double click lands on whatever the next screen has under the pointer. The editor reports it
+   * like Enter, but a quick second Enter is on the row that was offered, or follows some typing.
+   */
+  private isSecondClick(item: Item | undefined): boolean {
+    const { picker = this, atMs = 0 } = Picker.lastChoice ?? {};
+    return picker !== this && Date.now() - atMs < DOUBLE_CLICK_MS && item?.key !== this.offeredKey;
   }
 
   private async choose(row: Row | undefined): Promise<void> {
     this.enterIsWaiting = Boolean(row?.pending);
     if (!row?.run) return;
+    Picker.lastChoice = { picker: this, atMs: Date.now() };
     const filter = this.showsEveryRow || this.options.keepsFilter ? undefined : this.value;
     await this.run(row);
     if (this.closed || filter !== this.value) return;

@@ -18,6 +18,8 @@ export interface Row {
   key: string;
   icon: string;
   label: string;
+  /** The start of the description, for which the label is shortened if need be. */
+  beside?: (string | null | undefined)[];
   description?: Part[];
   /** Short facts that open the second line, where nothing can push them out of view. */
   lead?: Part[];
@@ -53,17 +55,19 @@ function describe(parts: Part[] = []): string {
 
 export function toItems(rows: Row[], alwaysShow: boolean): Item[] {
   return rows.flatMap((row, index) => {
+    const section = row.section ?? "";
+    // The editor puts a section's name at the end of its first row.
+    const startsSection = section !== (rows[index - 1]?.section ?? "");
     const item: Item = {
       key: row.key,
       iconPath: new vscode.ThemeIcon(row.icon),
-      label: inert(row.label),
-      description: describe(row.description),
+      label: inert(row.beside ? titleBeside(row.label, [...row.beside, startsSection ? section : null]) : row.label),
+      description: describe([...(row.beside ?? []), ...(row.description ?? [])]),
       detail: [describe(row.lead), inert(row.detail ?? "")].filter(Boolean).join(" │ ") || undefined,
       buttons: row.buttons?.map(toButton),
       alwaysShow,
     };
-    const section = row.section ?? "";
-    if (section === (rows[index - 1]?.section ?? "")) return item;
+    if (!startsSection) return item;
     return [{ kind: vscode.QuickPickItemKind.Separator, label: inert(section) }, item];
   });
 }
@@ -74,7 +78,7 @@ export function firstChoice(rows: Row[]): Row | undefined {
 }
 
 /** The editor cuts a line at its end, so a long title would hide the texts beside it. */
-export function titleBeside(title: string, texts: (string | null | undefined)[]): string {
+function titleBeside(title: string, texts: (string | null | undefined)[]): string {
   const room = texts.reduce((left, text) => left - (text ? widthOf(text) + 2 : 0), LINE_WIDTH);
   return truncate(title, Math.floor((Math.max(MIN_TITLE_WIDTH, room) * title.length) / (widthOf(title) || 1)));
 }

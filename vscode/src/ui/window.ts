@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { logError } from "./messages";
 
 /** The longest gap within a double click, by the systems' defaults. */
-const DOUBLE_CLICK_MS = 500;
+export const DOUBLE_CLICK_MS = 500;
 const PAST_THE_END = 2 ** 30;
 
 /** Settles once the window has what was drawn. It gets updates on a timer, and answers in order. */

@@ -14,7 +14,7 @@ import { perform } from "../session/perform";
 import { branchPart, sessionButtons } from "../session/row";
 import { showList } from "../ui/list";
 import type { Picker } from "../ui/picker";
-import { titleBeside, type Row } from "../ui/rows";
+import type { Row } from "../ui/rows";
 
 const BAND_ICONS: Record<Band, string> = {
   "needs-you": "bell-dot",
@@ -44,7 +44,6 @@ function showWorkMenu(app: App, item: WorkItem, parent: Picker): void {
 
 interface Place {
   picker: Picker;
-  /** Shown at the end of the first row of a section. */
   section: string;
   /** False when every row has the same. */
   namesProject: boolean;
@@ -52,12 +51,12 @@ interface Place {
 
 export function workRow(app: App, item: WorkItem, { picker, section, namesProject }: Place): Row {
   const { key, fingerprint, session, branch, done, lastActiveAt } = item;
-  const when = lastActiveAt && timeAgo(lastActiveAt);
   return {
     key,
     icon: done ? "check" : BAND_ICONS[item.band],
-    label: titleBeside(item.title, [when, section]),
-    description: [when, namesProject && item.project],
+    label: item.title,
+    beside: [lastActiveAt && timeAgo(lastActiveAt)],
+    description: [namesProject && item.project],
     lead: [branchPart(branch)],
     section,
     detail: workItemState(item).join(" · "),

@@ -42,9 +42,10 @@ export function showOpenWork(app: App): void {
     ].join(" · ");
     if (!work) return;
     const stale = staleBranchesShown(work.staleBranches, view());
-    const namesProject = new Set(work.items.map(({ project }) => project)).size > 1;
+    const groups = arrangeWork(work.items, view());
+    const namesProject = new Set(groups.flatMap(({ items }) => items.map(({ project }) => project))).size > 1;
     const rows = [
-      ...arrangeWork(work.items, view()).flatMap(({ title, items }) =>
+      ...groups.flatMap(({ title, items }) =>
         items.map((item) => workRow(app, item, { picker, section: title, namesProject })),
       ),
       ...stale.map((branch) => staleBranchRow(app, picker, branch)),
