@@ -14,7 +14,9 @@ const BATCH_BYTES = 16 * 2 ** 20;
 const ENTRY_LENGTH = 100;
 const HEAD_BYTES = 400;
 /** A shorter line is parsed as quickly as it is ruled out. */
-const WORTH_SKIPPING_BYTES = 1024;
+const WORTH_SKIPPING_BYTES = 512;
+/** Two writers can leave two records on one line. The second must not be passed over in silence with the first. */
+const SECOND_RECORD = Buffer.from('}{"');
 
 interface Cursor<State> {
   /** By the source's key. */
@@ -115,7 +117,8 @@ class Reader<State, From extends Source> {
   private take(source: From, line: Line, lineNumber: number): boolean {
     const { bytes, terminated } = line;
     const isLong = terminated && bytes !== undefined && bytes.length > WORTH_SKIPPING_BYTES;
-    if (isLong && this.format.skips?.(bytes.toString("latin1", 0, HEAD_BYTES), bytes, source)) return true;
+    const isSkipped = isLong && this.format.skips?.(bytes.toString("latin1", 0, HEAD_BYTES), bytes, source);
+    if (isSkipped && !bytes.includes(SECOND_RECORD)) return true;
     const needed = (isLong && this.format.abridge?.(bytes)) || bytes;
     const record = needed?.length ? parseLine({ bytes: withoutLongStringEnds(needed) }) : undefined;
     if (!record) {

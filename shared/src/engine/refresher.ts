@@ -19,6 +19,7 @@ import type { SkippedFile } from "../index/writing/discover";
 import { makePlan } from "../index/writing/plan";
 import { takeLock, tryLock } from "../base/lock";
 import { countSkipped } from "../index/reading/briefs";
+import { doneMarks } from "../sessions/done";
 import { recordSeen } from "../sessions/live";
 import { recordOpen } from "../sessions/lost";
 import { rememberHomes } from "../user/homes";
@@ -194,7 +195,7 @@ export class Refresher {
 
   async status(): Promise<IndexStatus> {
     const services = await this.storage.services();
-    const { index, environment } = services;
+    const { index, environment, user } = services;
     const { catalog, live, unread } = services.sessions;
     let progress = readMeta<IndexProgress | null>(index, "progress") ?? null;
     // An indexer that was killed leaves its progress behind.
@@ -220,7 +221,7 @@ export class Refresher {
       indexing: progress !== null || (this.background !== undefined && !readMeta(index, "filled")),
       unfilled: readMeta(index, "filled") || this.failure ? undefined : true,
       progress,
-      revision: `${catalog.revision}.${hashOf(JSON.stringify([[...live], [...unread]]))}`,
+      revision: `${catalog.revision}.${hashOf(JSON.stringify([[...live], [...unread], doneMarks(user).entries()]))}`,
       notices: notices.filter((notice) => typeof notice === "string"),
     };
   }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { claudeSession } from "../../support/claude";
+import { leftoff } from "../../support/cli";
 import { withColdModel } from "../../support/model";
 import { downloadVariables, scratchHome } from "../../support/scratch";
 import { eventually, startEditor } from "./editor";
@@ -18,11 +19,9 @@ test("the editor offers search by meaning, fetches the real model, and lists a s
     await ui.search("posthog banana");
     await (await ui.notification("23.7 MB")).getByRole("button", { name: "Turn On" }).click();
     await ui.notification("Search by meaning is on");
-    await eventually(async () => {
-      await ui.press("Escape");
-      await ui.search("analytics lag when quitting");
-      expect((await ui.row("Slow shutdown")).description).toContain("by meaning");
-    });
+    await eventually(() => expect(leftoff(scratch, ["meaning", "status", "--json"]).json().embedded).toBe(1));
+    await ui.search("analytics lag when quitting");
+    await eventually(async () => expect((await ui.row("Slow shutdown")).description).toContain("by meaning"));
   } finally {
     await editor.stop();
   }

@@ -51,15 +51,25 @@ export function quickPickTests(world: World) {
     // The second click comes as soon as Archive is there to take it.
     await page.waitForFunction(() => {
       const labels = [...document.querySelectorAll(".quick-input-list .label-name")];
-      return (
-        labels.find((label) => label.textContent === "Archive")?.click() ??
-        labels.some((label) => label.textContent === "Archive")
-      );
+      const archive = labels.find((label) => label.textContent === "Archive");
+      archive?.click();
+      return Boolean(archive);
     });
     await ui.pick("Show Details");
     await ui.titled("Details of Calibrate the gyroscope");
     await ui.search("drift sensor");
     await ui.row("Calibrate the gyroscope");
+  });
+
+  test("arrow keys and Enter choose in a menu at once", async () => {
+    const { ui } = world;
+    await ui.search("drift sensor");
+    await ui.titled("1 session");
+    await ui.press("Enter");
+    await ui.row("Show Details");
+    const steps = (await ui.labels()).indexOf("Show Details");
+    for (const key of [...Array(steps).fill("ArrowDown"), "Enter"]) await ui.press(key);
+    await ui.titled("Details of Calibrate the gyroscope");
   });
 
   test("Enter in a menu that has no rows yet takes the row that was typed", async () => {

@@ -5,6 +5,8 @@ const asRead = (text) => text.replaceAll("\u2060", "").replaceAll("\u00a0", " ")
 
 /** What a user does and sees in the editor's window. */
 export class Workbench {
+  private hasTyped = false;
+
   constructor(readonly page) {}
 
   get picker() {
@@ -21,10 +23,12 @@ export class Workbench {
   }
 
   press(key) {
+    this.hasTyped = false;
     return this.page.keyboard.press(key);
   }
 
   type(text) {
+    this.hasTyped = true;
     return this.input.fill(text);
   }
 
@@ -110,7 +114,8 @@ export class Workbench {
   async pick(label) {
     await this.row(label);
     // Any sooner after the screen has appeared, and it would be the second half of a double click.
-    if (!(await this.input.inputValue())) await this.page.waitForTimeout(500);
+    if (!this.hasTyped) await this.page.waitForTimeout(700);
+    this.hasTyped = false;
     await this.element(label).locator(".label-name").first().click();
   }
 

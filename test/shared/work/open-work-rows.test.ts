@@ -102,6 +102,16 @@ test("an open list reads new transcripts on Refresh, and follows the index and g
   }
 });
 
+test("a surface that only watches the status is told of Mark Done", async () => {
+  const { session, engine } = world();
+  const chat = session().live("waiting");
+  const [watching, marking] = [await engine(), await engine()];
+  const { key, fingerprint } = rowOf(await marking.openWork({}), chat);
+  const before = await watching.observe();
+  await marking.perform({ type: "mark-done", key, fingerprint });
+  expect((await watching.observe()).revision).not.toBe(before.revision);
+});
+
 test("pr: finds a pull request that a prompt names, which does not become the session's own", async () => {
   const { shop, session, engine } = world();
   const url = "https://github.com/acme/shop/pull/174";

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
+import { DoubleClickGuard, SecondClickGuard } from "./double-click";
 import { inert } from "./inert";
 import { attempt, logError } from "./messages";
 import { errorRows } from "./problems";
 import { firstChoice, toButton, toItems, type Button, type Item, type Row } from "./rows";
-import { DOUBLE_CLICK_MS, DoubleClickGuard, focusInput, windowCaughtUp } from "./window";
+import { focusInput, windowCaughtUp } from "./window";
 
 export interface PickerOptions {
   title: string;
@@ -23,8 +24,6 @@ export interface PickerOptions {
 export class Picker {
   private static top: Picker | undefined;
 
-  private static lastChoice: { picker: Picker; atMs: number } | undefined;
-
   private readonly quickPick = vscode.window.createQuickPick<Item>();
   private readonly parent: Picker | undefined;
   private rows: Row[] = [];
@@ -35,8 +34,7 @@ export class Picker {
   private keptKey: string | undefined;
   /** The user has acted on one of these rows, so even the first one is followed when it moves. */
   private rowWasUsed = false;
-  /** The row that was made active at the last drawing. */
-  private offeredKey: string | undefined;
+  private readonly secondClicks = new SecondClickGuard();
   private clicks = new DoubleClickGuard();
   private awaitingRows = true;
   /** The active one of the awaited rows, until the window has them. */
@@ -60,9 +58,10 @@ export class Picker {
 
     quickPick.onDidChangeValue((value) => {
       this.enterIsWaiting = false;
-      Picker.lastChoice = undefined;
+      this.secondClicks.disarm();
       options.onType?.(value);
     });
+    quickPick.onDidChangeActive(([item]) => this.secondClicks.moved(this.placeOf(item)));
     // A quick second Enter can reach a screen that the first has already covered.
     quickPick.onDidAccept(() => Picker.top?.accept());
     quickPick.onDidHide(() => (this.expectedHides > 0 ? this.expectedHides-- : this.close()));
@@ -140,9 +139,9 @@ export class Picker {
       if (active && namesActive) quickPick.activeItems = items.filter((item) => item.key === active.key);
     }
     if (rows.some((row, index) => row.key !== this.rows[index]?.key)) void this.clicks.redrawn();
+    void this.secondClicks.drawn(active ? rows.indexOf(active) : 0);
     this.rows = rows;
     this.drawn = drawn;
-    if (awaitingRows || this.keptKey) this.offeredKey = active?.key;
     this.keptKey = undefined;
     this.awaitingRows = this.busy = false;
     if (awaitingRows) void this.noteArrival(active);
@@ -159,6 +158,7 @@ export class Picker {
 
   show(): void {
     const previous = Picker.top;
+    if (previous?.running) this.secondClicks.arm();
     previous?.cover();
     Picker.top = this;
     this.quickPick.show();
@@ -210,28 +210,22 @@ export class Picker {
     return this.rows.find((row) => row.key === item?.key);
   }
 
+  private placeOf(item: Item | undefined): number {
+    return this.rows.findIndex((row) => row.key === item?.key);
+  }
+
   private accept(): void {
     const { activeItems, selectedItems } = this.quickPick;
     if (this.clicks.isUp) return;
     if (this.awaitingRows || (this.arriving && !this.showsEveryRow)) this.enterIsWaiting = true;
     else if (this.arriving) void this.choose(this.arriving);
-    else if (activeItems.length && !this.isSecondClick(selectedItems[0]))
+    else if (activeItems.length && !this.secondClicks.catches(this.placeOf(selectedItems[0])))
       void this.choose(this.rowOf(selectedItems[0]));
-  }
-
-  /**
-   * The second half of a double click lands on whatever the next screen has under the pointer. The editor reports it
-   * like Enter, but a quick second Enter is on the row that was offered, or follows some typing.
-   */
-  private isSecondClick(item: Item | undefined): boolean {
-    const { picker = this, atMs = 0 } = Picker.lastChoice ?? {};
-    return picker !== this && Date.now() - atMs < DOUBLE_CLICK_MS && item?.key !== this.offeredKey;
   }
 
   private async choose(row: Row | undefined): Promise<void> {
     this.enterIsWaiting = Boolean(row?.pending);
     if (!row?.run) return;
-    Picker.lastChoice = { picker: this, atMs: Date.now() };
     const filter = this.showsEveryRow || this.options.keepsFilter ? undefined : this.value;
     await this.run(row);
     if (this.closed || filter !== this.value) return;

@@ -3,8 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { logError } from "./messages";
 
-/** The longest gap within a double click, by the systems' defaults. */
-export const DOUBLE_CLICK_MS = 500;
 const PAST_THE_END = 2 ** 30;
 
 /** Settles once the window has what was drawn. It gets updates on a timer, and answers in order. */
@@ -28,27 +26,4 @@ export function focusInput<Item extends vscode.QuickPickItem>(quickPick: vscode.
   quickPick.activeItems = activeItems;
   quickPick.show();
   standIn.dispose();
-}
-
-/** A row's button may take the row away, which puts the next one under the second half of a double click. */
-export class DoubleClickGuard {
-  private untilMs = 0;
-  private awaitsRedraw = false;
-
-  get isUp(): boolean {
-    return Date.now() < this.untilMs;
-  }
-
-  pressed(): void {
-    this.untilMs = Date.now() + DOUBLE_CLICK_MS;
-    this.awaitsRedraw = true;
-  }
-
-  async redrawn(): Promise<void> {
-    if (!this.awaitsRedraw) return;
-    this.awaitsRedraw = false;
-    this.untilMs = Infinity;
-    await windowCaughtUp();
-    this.untilMs = Date.now() + DOUBLE_CLICK_MS;
-  }
 }

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { claudeSession } from "../../../support/claude";
 import { read } from "../../../support/reader";
@@ -222,4 +223,10 @@ describe("subagents", () => {
     const reading = await read(session);
     expect([reading.texts(), reading.all("subagent")]).toMatchObject([["look"], [{ id: "a1", agentType: "Explore" }]]);
   });
+});
+
+test("a record that shares its line with one that is passed over is counted as skipped", async () => {
+  const ignored = JSON.stringify({ type: "file-history-snapshot", snapshot: "x".repeat(2000) });
+  fs.appendFileSync(session.prompt("Hello").file, `${ignored}\n${ignored}{"type":"user"}\n`);
+  expect((await read(session)).entries.filter(({ type }) => type === "skipped-line")).toHaveLength(1);
 });
