@@ -126,6 +126,7 @@ export class Workbench {
   }
 
   async rowButton(label, tooltip) {
+    this.hasTyped = false;
     await (await this.hoverButton(label, tooltip)).click();
   }
 

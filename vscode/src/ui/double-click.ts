@@ -57,6 +57,6 @@ export class SecondClickGuard {
   }
 
   catches(place: number): boolean {
-    return Date.now() < this.untilMs && Math.abs(place - this.place) > 1;
+    return Date.now() < this.untilMs && place >= 0 && Math.abs(place - this.place) > 1;
   }
 }

@@ -216,11 +216,10 @@ export class Picker {
 
   private accept(): void {
     const { activeItems, selectedItems } = this.quickPick;
-    if (this.clicks.isUp) return;
+    if (this.clicks.isUp || this.secondClicks.catches(this.placeOf(selectedItems[0]))) return;
     if (this.awaitingRows || (this.arriving && !this.showsEveryRow)) this.enterIsWaiting = true;
     else if (this.arriving) void this.choose(this.arriving);
-    else if (activeItems.length && !this.secondClicks.catches(this.placeOf(selectedItems[0])))
-      void this.choose(this.rowOf(selectedItems[0]));
+    else if (activeItems.length) void this.choose(this.rowOf(selectedItems[0]));
   }
 
   private async choose(row: Row | undefined): Promise<void> {

@@ -27,13 +27,14 @@ const MAX_NUMBER_LENGTH = 9;
 /** The most that one word adds to the output: each part of the longest, its tail and its pair. */
 const WORD_ROOM = 4 * MAX_WORD_LENGTH ** 2;
 
-function kindOf(code: number): number {
+function kindOf(code: number): Kind {
   const character = String.fromCharCode(code);
   const found = [/[a-z]/, /\d/, /[A-Z]/, /[-_./\\]/].findIndex((pattern) => pattern.test(character));
   return found >= 0 ? Kind.Lower + found : code < 128 || separates(character) ? Kind.Stop : Kind.Other;
 }
 
 export class Tokenizer {
+  /** By character, filled in as each is first met. */
   private readonly kinds = new Uint8Array(2 ** 16);
   /** For each slot: the number of the text, and the start and length of a stretch whose tokens have been given. */
   private readonly slots = new Int32Array(4 << SLOT_BITS);
@@ -53,6 +54,7 @@ export class Tokenizer {
     this.length = 0;
     this.number++;
     let others = "";
+    // The word before, which is joined to the next by one or two characters.
     let lastStart = 0;
     let lastEnd = -3;
     for (let at = 0, end = text.length; at < end;) {
