@@ -176,6 +176,10 @@ async function withHugeTranscript() {
   heading("1 GB and a 500 MB transcript");
   memoryRow(measure.firstIndex(home));
 
+  // A large file is compared whole at most once a minute, to notice an edit in place.
+  measure.appendPrompt(huge.file, "Back after a pause");
+  row("A refresh after its first append in over a minute", ms(measure.commandMs(home, ["index"])));
+
   const word = `zyzzyva${Date.now()}`;
   const appended = measure.appendPrompt(huge.file, `An appended ${word}`);
   const readBytes = measure.bytesReadByRefresh(home, huge.file);
@@ -183,7 +187,7 @@ async function withHugeTranscript() {
   const found = (await engine.search({ query: word })).sessions[0]?.id === huge.id;
   await engine.close();
   row(
-    `Read of it after ${appended} bytes are appended`,
+    `Read of it after ${appended} more bytes are appended`,
     `${readBytes} bytes`,
     "the new bytes, and a check of the old ends",
     found && readBytes > 0 && readBytes < 32_768,
@@ -260,7 +264,7 @@ async function main() {
   const named = { huge: withHugeTranscript, reader, extremes, scaling, work: openWork, editors, machines };
   if (values.home) await ownHistory(values);
   for (const part of parts.length || values.home ? parts : ["1", "10", ...Object.keys(named)])
-    await (named[part]?.() ?? atSize(Number(part), values));
+    await (named[part] ? named[part]() : atSize(Number(part), values));
 }
 
 main();
