@@ -22,6 +22,7 @@ import { countSkipped } from "../index/reading/briefs";
 import { doneMarks } from "../sessions/done";
 import { recordSeen } from "../sessions/live";
 import { recordOpen } from "../sessions/lost";
+import type { Services } from "../sessions/services";
 import { rememberHomes } from "../user/homes";
 import { hasKept } from "../user/kept";
 import { unfinishedForgetting } from "../user/marks";
@@ -187,14 +188,18 @@ export class Refresher {
   }
 
   async observe(): Promise<IndexStatus> {
-    const { user, sessions } = await this.storage.services();
-    recordSeen(user, sessions.catalog, sessions.live);
-    recordOpen(user, sessions.catalog, sessions.live);
-    return this.status();
+    const services = await this.storage.services();
+    const { catalog, live } = services.sessions;
+    recordSeen(services.user, catalog, live);
+    recordOpen(services.user, catalog, live);
+    return this.statusOf(services);
   }
 
   async status(): Promise<IndexStatus> {
-    const services = await this.storage.services();
+    return this.statusOf(await this.storage.services());
+  }
+
+  private async statusOf(services: Services): Promise<IndexStatus> {
     const { index, environment, user } = services;
     const { catalog, live, unread } = services.sessions;
     let progress = readMeta<IndexProgress | null>(index, "progress") ?? null;

@@ -39,9 +39,10 @@ const blobOf = (vector: Int8Array): Uint8Array => new Uint8Array(vector.buffer, 
 
 /** An upgrade would otherwise embed the whole history again. */
 function inheritVectors(environment: Environment): boolean {
+  if (fs.existsSync(fileOf(environment))) return false;
   const { dataFolder } = environment;
   const other = fs.readdirSync(dataFolder).findLast((name) => /^index-v\d+\.vectors$/.test(name));
-  if (!other || fs.existsSync(fileOf(environment))) return false;
+  if (!other) return false;
   fs.copyFileSync(path.join(dataFolder, other), fileOf(environment));
   return true;
 }

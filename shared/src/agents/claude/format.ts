@@ -64,7 +64,6 @@ function readChained(record: Json, reading: RecordContext<State, ClaudeSource>):
     source,
     add,
     locate,
-    line: reading.line,
     // A subagent's file may repeat records of its parent.
     id: source.subagentId === undefined ? uuid : `${source.subagentId}:${uuid}`,
     origin: copied ?? uuid,

@@ -110,7 +110,6 @@ export function say(step: Step, block: number | string, said: Said): string {
   const { at, subagentId, inherited } = step.common;
   const origin = kind === "text" && !subagentId ? step.origin + suffix : undefined;
   const locator = kind === "text" || kind === "command" || form ? undefined : step.locate(text);
-  const { line } = step;
   // Spelled out, since spreading objects of many shapes takes longer than the rest of a record's reading.
   step.add({
     type: "message",
@@ -128,7 +127,6 @@ export function say(step: Step, block: number | string, said: Said): string {
     inherited,
     subagentId,
     locator,
-    line,
   });
   return id;
 }

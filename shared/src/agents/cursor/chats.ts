@@ -10,6 +10,7 @@ import { type Json, asObject, asObjects, asText, asTime, parseObject } from "../
 import { query, statDatabase, tablesOf } from "../sqlite";
 
 const CHAT_KEY = "composerData:";
+const WORKSPACE_KEY = "composer.composerData";
 const PAGE_CHATS = 20;
 const HEADER_COLUMNS = ["composerId", "lastUpdatedAt", "isArchived", "isSubagent"];
 
@@ -17,11 +18,11 @@ export const EDITOR_DATABASES: HistoryDatabase[] = [
   {
     paths: ["globalStorage/state.vscdb"],
     tables: {
-      cursorDiskKV: { lookups: ["key"], where: "key GLOB 'bubbleId:*' OR key GLOB 'composerData:*'" },
+      cursorDiskKV: { lookups: ["key"], where: `key GLOB 'bubbleId:*' OR key GLOB '${CHAT_KEY}*'` },
       composerHeaders: { columns: HEADER_COLUMNS },
     },
   },
-  { paths: ["workspaceStorage/*/state.vscdb"], tables: { ItemTable: { where: "key = 'composer.composerData'" } } },
+  { paths: ["workspaceStorage/*/state.vscdb"], tables: { ItemTable: { where: `key = '${WORKSPACE_KEY}'` } } },
 ];
 
 /** A draft has no size. */
@@ -101,7 +102,7 @@ async function addFolders(user: string, chats: Chat[], sinceMs: number, discover
     if (wanted.size === 0) return;
     const cwd = workspaceFolderOf(path.dirname(file.path));
     if (!cwd) continue;
-    const read = (database: Database): Json | undefined => valueAt(database, "composer.composerData", "ItemTable");
+    const read = (database: Database): Json | undefined => valueAt(database, WORKSPACE_KEY, "ItemTable");
     // It holds no message, so one that cannot be read costs only a folder's name.
     const { allComposers, selectedComposerIds } = asObject(await query(file.path, read).catch(() => undefined));
     const ids = [...asObjects(allComposers).map(({ composerId }) => composerId), selectedComposerIds].flat();
