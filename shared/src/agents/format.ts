@@ -48,7 +48,7 @@ export interface Format<State, From extends Source = Source> {
 }
 
 // Only plain values may come first, so the field cannot be one of a nested object or a part of some text.
-const LEADING_TYPE = /^\{(?:"\w+":(?:"(?:[^"\\]|\\.)*"|[\w.-]+),)*?"type":"([\w-]+)"/;
+const LEADING_TYPE = /^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|[\w.-]+),)*?"type":"([\w-]+)"/;
 
 /** A record's own `type`, when the start of its line shows it. */
 export function leadingType(head: string): string | undefined {

@@ -4,6 +4,9 @@ import { LeftoffError } from "./errors";
 type Driver = typeof DatabaseSync;
 export type SqlValue = SQLInputValue;
 
+/** A few sizes serve any number of rows, and each is a statement that has to be prepared. */
+const ROWS_AT_ONCE = [32, 8, 1];
+
 let driver: Promise<Driver> | undefined;
 
 /** Node 22.13 to 22.15 have the module but no FTS5, so the version number cannot decide. */
@@ -60,8 +63,8 @@ export class Database {
   }
 
   private prepared(sql: string): StatementSync {
-    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
-    this.statements.set(sql, statement);
+    let statement = this.statements.get(sql);
+    if (!statement) this.statements.set(sql, (statement = this.connection.prepare(sql)));
     return statement;
   }
 
@@ -81,6 +84,19 @@ export class Database {
   run(sql: string, ...values: SqlValue[]): { changes: number; lastInsertRowid: number } {
     const { changes, lastInsertRowid } = this.attempt(() => this.prepared(sql).run(...values));
     return { changes: Number(changes), lastInsertRowid: Number(lastInsertRowid) };
+  }
+
+  /**
+   * `insert` is the statement up to its VALUES, and `values` are those of any number of rows, end to end. They go in many
+   * at a time, since a call of the driver costs about as much as a row.
+   */
+  insertAll(insert: string, columnCount: number, values: SqlValue[]): void {
+    const row = `(${"?,".repeat(columnCount - 1)}?)`;
+    let at = 0;
+    for (const count of ROWS_AT_ONCE) {
+      const [sql, size] = [`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, count * columnCount];
+      for (; at + size <= values.length; at += size) this.run(sql, ...values.slice(at, at + size));
+    }
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {

@@ -38,16 +38,22 @@ const ASCII_RUNS = /[A-Za-z0-9]+/g;
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const IS_SPACED_LETTER = new RegExp(`^${SPACED_LETTER}`, "u");
 const HUMPS = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
-const NO_STOP = String.raw`[^\0-/:-@[-\x60{-\x7f\u2000-\u206f\u2190-\u23ff\u2500-\u2775]`;
+/** The punctuation, arrows and boxes that fill logs. No token reaches across them. */
+export const SEPARATING_BLOCKS = [
+  [0x2000, 0x206f],
+  [0x2190, 0x23ff],
+  [0x2500, 0x2775],
+] as const;
+const SEPARATING = SEPARATING_BLOCKS.map(([first, last]) => String.fromCharCode(first, 0x2d, last)).join("");
+const NO_STOP = String.raw`[^\0-/:-@[-\x60{-\x7f${SEPARATING}]`;
 const JOINER = String.raw`[-_./\\]{1,2}`;
 const IS_JOINER = new RegExp(`^${JOINER}$`);
 /** Words with what joins them, found without the Unicode tables, which are slow. */
 const COMPOUNDS = new RegExp(`#?${NO_STOP}+(?:${JOINER}${NO_STOP}+){0,200}`, "g");
-const IN_COMPOUND = new RegExp(`#|${NO_STOP}|${JOINER}`);
 const PLAIN_WORD = new RegExp(`^[A-Za-z0-9][a-z0-9]{0,${MAX_WORD_LENGTH - 1}}$`);
 const IS_ASCII = /^[ -~]*$/;
-/** Any character but ASCII and the punctuation, arrows and boxes that fill logs. The `u` flag costs several times more. */
-export const MAY_FOLD = /[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f\u2000-\u206f\u2190-\u23ff\u2500-\u2775]/g;
+/** Any character but ASCII and those blocks. The `u` flag costs several times more. */
+export const MAY_FOLD = new RegExp(String.raw`[\ud800-\udbff][\udc00-\udfff]|[^\0-\x7f${SEPARATING}]`, "g");
 
 // Letters that Unicode does not decompose, as people type them without the key.
 const folded = new Map(Object.entries({ ß: "ss", ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ı: "i", ς: "σ" }));
@@ -81,11 +87,6 @@ export function isUnspaced(text: string): boolean {
 /** Whether the text starts with a character that would continue a word. */
 export function isWordCharacter(text: string): boolean {
   return IS_SPACED_LETTER.test(text);
-}
-
-/** No token reaches across such a character. */
-export function separates(character: string): boolean {
-  return !IN_COMPOUND.test(character);
 }
 
 export interface Run {

@@ -21,7 +21,7 @@ import { createPrivately } from "../base/private-file";
 import { Database, failedFileOf } from "../base/sqlite";
 
 /** Raise it whenever the schema, the tokens or what a reader produces changes. */
-const VERSION = 4;
+const VERSION = 5;
 /** All releases share the kept copies, so they must all lock them with the file that the first one used. */
 export const KEEP_LOCK = "index-v1.keep-lock";
 export const INDEX_REBUILT =
@@ -112,11 +112,11 @@ async function connect(file: string): Promise<Database> {
   const index = await Database.open(file);
   try {
     if (!isSetUp(index)) {
-      index.exec("PRAGMA journal_mode = WAL");
+      index.exec("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL");
       index.transaction(() => isSetUp(index) || resetIndex(index));
     }
     index.exec(
-      "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 16777216",
+      "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 16777216",
     );
     return index;
   } catch (error) {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { Database } from "../../../shared/src/base/sqlite";
 import { tokensOf } from "../../../shared/src/base/words";
 import { resetIndex } from "../../../shared/src/index/file";
-import { Tokenizer } from "../../../shared/src/index/writing/tokenizer";
+import { createTokenizer } from "../../../shared/src/index/writing/tokenizer";
 import { claudeSession } from "../../support/claude";
 import { history } from "../search/searching";
 
@@ -40,13 +40,13 @@ test("FTS5 keeps each token as it is given", async () => {
 });
 
 test("the indexer's tokenizer gives the tokens that queries ask for", () => {
-  const tokenizer = new Tokenizer();
+  const tokenize = createTokenizer();
   const distinct = (tokens) => [...new Set(tokens.join(" ").split(" "))].filter(Boolean).sort();
   const pieces = [..."aAbB12#-_./\\ (é→設", "Http", "HTTP", "re", "x".repeat(39), "123456789"];
   const code = fc.array(fc.constantFrom(...pieces), { size: "large" }).map((parts) => parts.join(""));
   fc.assert(
     fc.property(fc.oneof(text, code), (each) =>
-      expect(distinct([tokenizer.read(each).tokens])).toEqual(distinct(tokensOf(each))),
+      expect(distinct([tokenize(each).tokens])).toEqual(distinct(tokensOf(each))),
     ),
     { seed, numRuns: 5000 },
   );

@@ -25,7 +25,8 @@ export const claudeFormat: Format<State, ClaudeSource> = {
     const type = leadingType(head) ?? "";
     if (type === "user" || type === "assistant") return false;
     if (type === "progress") return skipsProgress(head, line, source);
-    return IGNORED.test(type) || isKnownAttachment(ATTACHMENT_TYPE.exec(head)?.[1]);
+    if (IGNORED.test(type)) return true;
+    return head.includes('"attachment":') && isKnownAttachment(ATTACHMENT_TYPE.exec(head)?.[1]);
   },
   abridge: withoutFileCopy,
   read(record, reading) {

@@ -5,11 +5,11 @@ import { LIMITS } from "../../base/limits";
 import { indexedText, MARKERS } from "../../base/words";
 import { isChat } from "../file";
 import { isEcho } from "./own-output";
-import { Tokenizer } from "./tokenizer";
+import { createTokenizer, type Tokenized } from "./tokenizer";
 
 const SHORTEST_COMPRESSED = 256;
 
-let tokenizer: Tokenizer | undefined;
+let tokenize: ((text: string) => Tokenized) | undefined;
 
 /** One that still has its locator is not copied into the index. */
 export interface PreparedMessage extends MessageEntry {
@@ -54,16 +54,19 @@ function withoutReplaced(entries: Entry[]): Entry[] {
   });
 }
 
-/** They take the text's place, so the work is done once, by whichever thread has the time. */
-export function takeWords(message: PreparedMessage): Words {
-  if (message.words) return message.words;
+export function wordsOf(message: PreparedMessage): Words {
   const { kind, locator } = message;
   const text = indexedText(message.text);
   const isCut = message.text.length > LIMITS.messageLength;
-  const { tokens, checksum } = (tokenizer ??= new Tokenizer()).read(text);
+  const { tokens, checksum } = (tokenize ??= createTokenizer())(text);
   const markers = `${kind === "text" || kind === "command" ? "" : MARKERS[kind]} ${message.isEcho ? MARKERS.echo : ""}`;
   const isPlain = isChat(message) || text.length < SHORTEST_COMPRESSED;
   const copy = locator ? undefined : isPlain ? text : new Uint8Array(deflateRawSync(text, { level: 1 }));
+  return { tokens: tokens + markers, digest: text.length * 2 ** 31 + (checksum >>> 1), copy, isCut };
+}
+
+/** Does that work ahead of the writer. The words take the text's place. */
+export function takeWords(message: PreparedMessage): void {
+  message.words = wordsOf(message);
   message.text = "";
-  return (message.words = { tokens: tokens + markers, digest: text.length * 2 ** 31 + (checksum >>> 1), copy, isCut });
 }

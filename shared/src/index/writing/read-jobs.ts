@@ -78,8 +78,12 @@ async function* readJob(job: Job, number: number, environment: Environment): Asy
   }
 }
 
-export async function* readJobs(jobs: Job[], environment: Environment): AsyncGenerator<Reading> {
-  for (const [number, job] of jobs.entries()) {
+export async function* readJobs(
+  jobs: Iterable<Job> | AsyncIterable<Job>,
+  environment: Environment,
+): AsyncGenerator<Reading> {
+  let number = 0;
+  for await (const job of jobs) {
     try {
       yield* readJob(job, number, environment);
     } catch (error) {
@@ -87,5 +91,6 @@ export async function* readJobs(jobs: Job[], environment: Environment): AsyncGen
       const retry = Boolean(job.kept) || /^E[A-Z]+$/.test(String(codeOf(error))) || isBusy(error);
       yield { type: "end", job: number, failure: messageOf(error), retry };
     }
+    number++;
   }
 }

@@ -17,9 +17,12 @@ import { readJobs, type Reading } from "./read-jobs";
 const QUEUE_KILOBYTES = 20 * 1024;
 /** With more than this waiting, the writer is the slower of the two, and the reader finds the words for it. */
 const BUSY_KILOBYTES = 6 * 1024;
+/** The writer's heap, which no limit holds small, would keep longer ones until its next full collection. */
+const LONGEST_SENT_TEXT = 50_000;
+/** The reader is given the jobs a few at a time, since a second copy of them all would take a kilobyte for each session. */
+const JOBS_AHEAD = 200;
 
 interface Orders {
-  jobs: Job[];
   environment: Environment;
   queuedKilobytes: Int32Array;
   /** Readings wait here, off the heap, and are taken one at a time. The thread's own port only announces them. */
@@ -37,17 +40,22 @@ export async function* readInThread(
 ): AsyncGenerator<Reading> {
   const queuedKilobytes = new Int32Array(new SharedArrayBuffer(4));
   const { port1: taken, port2: queue } = new MessageChannel();
-  const orders: Orders = { jobs, environment, queuedKilobytes, queue };
+  const orders: Orders = { environment, queuedKilobytes, queue };
   const worker = new Worker(helperScript, {
     workerData: orders,
     transferList: [queue],
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 16 },
   });
+  const handOver = (number: number): void => {
+    if (number <= jobs.length) worker.postMessage(jobs[number] ?? null);
+  };
   try {
+    for (let number = 0; number < JOBS_AHEAD; number++) handOver(number);
     for await (const [hasMore] of on(worker, "message") as AsyncIterable<[boolean]>) {
       if (!hasMore) return;
       const reading = receiveMessageOnPort(taken)?.message as Reading;
+      if (reading.type === "end") handOver(reading.job + JOBS_AHEAD);
       yield reading;
       Atomics.sub(queuedKilobytes, 0, weightOf(reading));
       Atomics.notify(queuedKilobytes, 0);
@@ -58,11 +66,19 @@ export async function* readInThread(
   }
 }
 
+async function* jobsHandedOver(): AsyncGenerator<Job> {
+  for await (const [job] of on(parentPort!, "message") as AsyncIterable<[Job | null]>) {
+    if (!job) return;
+    yield job;
+  }
+}
+
 export async function runReaderThread(): Promise<void> {
-  const { jobs, environment, queuedKilobytes, queue } = workerData as Orders;
-  for await (const reading of readJobs(jobs, environment)) {
-    if (reading.type === "batch" && Atomics.load(queuedKilobytes, 0) > BUSY_KILOBYTES)
-      for (const entry of reading.entries) if (entry.type === "message") takeWords(entry);
+  const { environment, queuedKilobytes, queue } = workerData as Orders;
+  for await (const reading of readJobs(jobsHandedOver(), environment)) {
+    const isBusy = Atomics.load(queuedKilobytes, 0) > BUSY_KILOBYTES;
+    for (const entry of reading.type === "batch" ? reading.entries : [])
+      if (entry.type === "message" && (isBusy || entry.text.length > LONGEST_SENT_TEXT)) takeWords(entry);
     Atomics.add(queuedKilobytes, 0, weightOf(reading));
     queue.postMessage(reading);
     parentPort?.postMessage(true);

@@ -3,25 +3,34 @@ import { TEXT_TABLES, type TextTable } from "../file";
 import type { RowRange } from "../rows";
 
 const WAITING_BYTES = 4_000_000;
+const WAITING_MESSAGES = 40_000;
 
-/** Makes messages searchable by their words. */
+/**
+ * Makes messages searchable by their words.
+ *
+ * FTS5 writes a new segment whenever row ids go down or another statement takes a savepoint, and each segment has to be
+ * merged later. So tokens wait here, and go in together and in order. They wait in typed arrays: as strings and objects
+ * they would outlive the young generation, and the heap would grow to several times its need.
+ */
 export class TextIndexer {
-  /**
-   * FTS5 writes a new segment whenever row ids go down or another statement takes a savepoint, and each segment has to
-   * be merged later. So tokens wait here, and go in together and in order.
-   */
-  private waiting: { row: number; table: TextTable; start: number; end: number }[] = [];
-  /** Their bytes. As strings they would outlive the young generation, and the heap would grow to several times its need. */
+  private count = 0;
+  private readonly rows = new Float64Array(WAITING_MESSAGES);
+  private readonly tables = new Uint8Array(WAITING_MESSAGES);
+  /** Where each message's tokens start, and after them where the next one's will. */
+  private readonly starts = new Uint32Array(WAITING_MESSAGES + 1);
   private bytes = Buffer.allocUnsafeSlow(WAITING_BYTES);
 
   constructor(private readonly index: Database) {}
 
   add(row: number, table: TextTable, tokens: string): void {
+    const { rows, tables, starts } = this;
     const length = Buffer.byteLength(tokens);
-    if ((this.waiting.at(-1)?.end ?? 0) + length > this.bytes.length) this.flush();
+    if (this.count === WAITING_MESSAGES || starts[this.count]! + length > this.bytes.length) this.flush();
     if (length > this.bytes.length) this.bytes = Buffer.allocUnsafeSlow(length);
-    const start = this.waiting.at(-1)?.end ?? 0;
-    this.waiting.push({ row, table, start, end: start + this.bytes.write(tokens, start) });
+    const at = this.count++;
+    rows[at] = row;
+    tables[at] = TEXT_TABLES.indexOf(table);
+    starts[at + 1] = starts[at]! + this.bytes.write(tokens, starts[at]!);
   }
 
   /** `_docsize` lists the rows of an FTS5 table. */
@@ -34,12 +43,13 @@ export class TextIndexer {
   }
 
   flush(): void {
-    this.waiting.sort((a, b) => a.row - b.row);
-    for (const table of TEXT_TABLES) {
+    const { rows, tables, starts, bytes } = this;
+    const order = new Uint32Array(this.count).map((_, at) => at).sort((a, b) => rows[a]! - rows[b]!);
+    TEXT_TABLES.forEach((table, number) => {
       const sql = `INSERT INTO ${table} (rowid, tokens) VALUES (CAST(? AS INTEGER), CAST(? AS TEXT))`;
-      for (const each of this.waiting)
-        if (each.table === table) this.index.run(sql, each.row, this.bytes.subarray(each.start, each.end));
-    }
-    this.waiting = [];
+      for (const at of order)
+        if (tables[at] === number) this.index.run(sql, rows[at]!, bytes.subarray(starts[at], starts[at + 1]));
+    });
+    this.count = 0;
   }
 }

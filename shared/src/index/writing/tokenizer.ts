@@ -1,18 +1,19 @@
 /**
  * Gives what `tokensOf` does, with few repeats and several times faster: every token of ASCII text is a stretch of that
- * text, so it is compared and copied in place, and no string is made for it. Other words go through `tokensOf`.
+ * text, so it is hashed and copied in place, and no string is made for it. Other words go through `tokensOf`.
  */
-import { crc32 } from "node:zlib";
-import { MARKERS, MAX_JOINED_LENGTH, MAX_WORD_LENGTH, separates, tokensOf } from "../../base/words";
+import { hashOf } from "../../base/hash";
+import { MARKERS, MAX_JOINED_LENGTH, MAX_WORD_LENGTH, SEPARATING_BLOCKS, tokensOf } from "../../base/words";
 
+/** Bits, so that one number can say which kinds a stretch holds. */
 enum Kind {
-  Unknown,
-  Lower,
-  Digit,
-  Upper,
-  Joiner,
-  Stop,
-  Other,
+  Stop = 0,
+  Lower = 1,
+  Digit = 2,
+  Upper = 4,
+  Joiner = 8,
+  Hash = 16,
+  Other = 32,
 }
 enum Code {
   Space = 32,
@@ -21,116 +22,80 @@ enum Code {
   Backslash = 92,
   Underscore = 95,
 }
-/** A stretch takes its slot over from any other. That one may then be given twice, which does no harm. */
-const SLOT_BITS = 14;
-const MAX_NUMBER_LENGTH = 9;
-/** The most that one word adds to the output: each part of the longest, its tail and its pair. */
-const WORD_ROOM = 4 * MAX_WORD_LENGTH ** 2;
-
-function kindOf(code: number): Kind {
-  const character = String.fromCharCode(code);
-  const found = [/[a-z]/, /\d/, /[A-Z]/, /[-_./\\]/].findIndex((pattern) => pattern.test(character));
-  return found >= 0 ? Kind.Lower + found : code < 128 || separates(character) ? Kind.Stop : Kind.Other;
+enum Size {
+  /** A text is read in pieces, so that its length does not decide the memory needed. */
+  Piece = 2 ** 14,
+  /** The most output for one character, in a long word with a hump at each letter. */
+  Growth = 128,
+  /** A stretch takes its slot over from any other. That one may then be given twice, which does no harm. */
+  SlotBits = 13,
+  Number = 9,
 }
 
-export class Tokenizer {
-  /** By character, filled in as each is first met. */
-  private readonly kinds = new Uint8Array(2 ** 16);
-  /** For each slot: the number of the text, and the start and length of a stretch whose tokens have been given. */
-  private readonly slots = new Int32Array(4 << SLOT_BITS);
-  private readonly partStarts = new Int32Array(MAX_WORD_LENGTH + 1);
-  private codes = new Uint16Array(2 ** 16);
-  private output = Buffer.allocUnsafeSlow(2 ** 16);
-  private length = 0;
-  private number = 0;
+export interface Tokenized {
+  /** With a space after each. */
+  tokens: string;
+  /** Of the whole text. */
+  checksum: number;
+}
 
-  /** The tokens have a space after each. */
-  read(text: string): { tokens: string; checksum: number } {
-    if (this.codes.length < text.length + 3) this.codes = new Uint16Array(2 * text.length);
-    const { codes, kinds } = this;
-    const bytes = Buffer.from(codes.buffer, 0, 2 * text.length);
-    bytes.write(text, "utf16le");
-    codes.fill(Code.Space, text.length, text.length + 3);
-    this.length = 0;
-    this.number++;
-    let others = "";
-    // The word before, which is joined to the next by one or two characters.
-    let lastStart = 0;
-    let lastEnd = -3;
-    for (let at = 0, end = text.length; at < end;) {
-      let kind = kinds[codes[at]!]!;
-      if (kind === Kind.Joiner || kind === Kind.Stop) {
-        at++;
-        continue;
-      }
-      const start = at;
-      let hash = 0;
-      let hasHumps = false;
-      for (; kind >= Kind.Lower && kind <= Kind.Upper; kind = kinds[codes[++at]!]!) {
-        hash = (Math.imul(hash, 31) + codes[at]!) | 0;
-        if (kind === Kind.Upper && at > start) hasHumps = true;
-      }
-      if (kind === Kind.Unknown) {
-        kinds[codes[at]!] = kindOf(codes[at]!);
-        at = start;
-      } else if (kind === Kind.Other) {
-        while ((kinds[codes[at]!] ||= kindOf(codes[at]!)) !== Kind.Stop) at++;
-        const from = start - lastEnd <= 2 ? lastStart : codes[start - 1] === Code.Hash ? start - 1 : start;
-        if (this.isNew(from, at, this.hashOf(from, at))) others += `${tokensOf(text.slice(from, at)).join(" ")} `;
-        lastEnd = -3;
-      } else {
-        if (this.length + WORD_ROOM > this.output.length)
-          this.output = Buffer.concat([this.output], 2 * this.length + WORD_ROOM);
-        if (at - start > MAX_WORD_LENGTH) this.addLongWord(start);
-        else if (this.isNew(start, at, hash)) this.addWord(start, at, hasHumps);
-        if (start > 0 && codes[start - 1] === Code.Hash) this.addNumber(start, at);
-        else if (start - lastEnd <= 2) this.addJoint(lastStart, lastEnd, start, at);
-        lastStart = start;
-        lastEnd = at;
-      }
-    }
-    return { tokens: this.output.toString("latin1", 0, this.length) + others, checksum: crc32(bytes) };
-  }
+function kindsOfCharacters(): Uint8Array {
+  const kinds = new Uint8Array(2 ** 16).fill(Kind.Other, 128);
+  for (const [first, last] of SEPARATING_BLOCKS) kinds.fill(Kind.Stop, first, last + 1);
+  for (const [bit, pattern] of [/[a-z]/, /\d/, /[A-Z]/, /[-_./\\]/, /#/].entries())
+    for (let code = 0; code < 128; code++) if (pattern.test(String.fromCharCode(code))) kinds[code] = 1 << bit;
+  return kinds;
+}
 
-  private hashOf(start: number, end: number): number {
-    const { codes } = this;
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + codes[at]!) | 0;
-    return hash;
-  }
+/** The buffers are constants of a closure, since V8 reaches those much faster than an object's fields. */
+export function createTokenizer(): (text: string) => Tokenized {
+  const kinds = kindsOfCharacters();
+  const codes = new Uint16Array(Size.Piece + 1);
+  const codeBytes = Buffer.from(codes.buffer);
+  const output = Buffer.allocUnsafeSlow(Size.Piece * Size.Growth);
+  /** Each slot has the two hashes of a stretch whose tokens have been given. Adding `textNumber` to one empties them all. */
+  const slots = new Int32Array(2 << Size.SlotBits);
+  const partStarts = new Int32Array(MAX_WORD_LENGTH + 1);
+  /** The starts and ends of the stretches that are left to `tokensOf`. */
+  const others = new Int32Array(Size.Piece + 2);
+  const longWord = Buffer.from(`${MARKERS.longWord} `);
+  let [length, otherCount, textNumber] = [0, 0, 0];
 
-  private isNew(start: number, end: number, hash: number): boolean {
-    const { codes, slots } = this;
-    const slot = (Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS)) << 2;
-    if (slots[slot] === this.number && slots[slot + 2] === end - start) {
-      let at = start;
-      for (let other = slots[slot + 1]!; at < end && codes[at] === codes[other]; other++) at++;
-      if (at === end) return false;
-    }
-    slots[slot] = this.number;
-    slots[slot + 1] = start;
-    slots[slot + 2] = end - start;
+  const nextLow = (low: number, code: number): number => Math.imul(low ^ code, 0x01000193);
+  const nextHigh = (high: number, code: number): number => Math.imul(high + code, 0x5bd1e995);
+
+  function claim(low: number, high: number): boolean {
+    const slot = ((low ^ high) >>> (32 - Size.SlotBits)) << 1;
+    const stamp = (high + textNumber) | 0;
+    if (slots[slot] === low && slots[slot + 1] === stamp) return false;
+    slots[slot] = low;
+    slots[slot + 1] = stamp;
     return true;
   }
 
+  function isNew(start: number, end: number): boolean {
+    let low = 0;
+    let high = 0;
+    for (let at = start; at < end; at++) {
+      low = nextLow(low, codes[at]!);
+      high = nextHigh(high, codes[at]!);
+    }
+    return claim(low, high);
+  }
+
   /** Letters and digits, in lower case, and then `last`. */
-  private copy(start: number, end: number, last: number): void {
-    const { codes, output } = this;
-    let { length } = this;
-    for (let at = start; at < end; at++) output[length++] = codes[at]! | 32;
-    output[length] = last;
-    this.length = length + 1;
+  function copy(start: number, end: number, last: number): void {
+    let to = length;
+    for (let at = start; at < end; at++) output[to++] = codes[at]! | 32;
+    output[to] = last;
+    length = to + 1;
   }
 
-  private addLongWord(start: number): void {
-    this.copy(start, start + MAX_WORD_LENGTH, Code.Space);
-    this.length += this.output.write(`${MARKERS.longWord} `, this.length);
+  function addPart(start: number, end: number): void {
+    if (isNew(start, end)) copy(start, end, Code.Space);
   }
 
-  private addWord(start: number, end: number, hasHumps: boolean): void {
-    this.copy(start, end, Code.Space);
-    if (!hasHumps) return;
-    const { codes, kinds, partStarts } = this;
+  function addHumps(start: number, end: number): void {
     let count = 0;
     for (let at = start; at < end; at++) {
       if (at > start && kinds[codes[at]!] !== Kind.Upper) continue;
@@ -140,35 +105,113 @@ export class Tokenizer {
     partStarts[count] = end;
     for (let part = 0; part < count; part++) {
       const from = partStarts[part]!;
-      if (part > 0) this.addPart(from, end);
-      if (part < count - 1) this.addPart(from, partStarts[part + 1]!);
-      if (part < count - 2) this.addPart(from, partStarts[part + 2]!);
+      if (part > 0) addPart(from, end);
+      if (part < count - 1) addPart(from, partStarts[part + 1]!);
+      if (part < count - 2) addPart(from, partStarts[part + 2]!);
     }
   }
 
-  private addPart(start: number, end: number): void {
-    if (this.isNew(start, end, this.hashOf(start, end))) this.copy(start, end, Code.Space);
-  }
-
-  private addNumber(start: number, end: number): void {
-    if (end - start > MAX_NUMBER_LENGTH) return;
-    for (let at = start; at < end; at++) if (this.kinds[this.codes[at]!] !== Kind.Digit) return;
-    this.output[this.length++] = Code.Underscore;
-    this.output[this.length++] = Code.Hash;
-    this.copy(start, end, Code.Space);
-  }
-
-  private addJoint(start: number, gapStart: number, gapEnd: number, end: number): void {
-    const { codes, kinds, output } = this;
+  function addJoint(start: number, gapStart: number, gapEnd: number, end: number): void {
     const first = codes[gapStart]!;
     const last = codes[gapEnd - 1]!;
-    if (kinds[first] !== Kind.Joiner || kinds[last] !== Kind.Joiner) return;
-    if (gapStart - start > MAX_JOINED_LENGTH || end - gapEnd > MAX_JOINED_LENGTH) return;
-    if (!this.isNew(start, end, this.hashOf(start, end))) return;
-    output[this.length++] = Code.Underscore;
-    this.copy(start, gapStart, first === Code.Backslash ? Code.Slash : first);
+    if (first === Code.Hash || gapStart - start > MAX_JOINED_LENGTH || end - gapEnd > MAX_JOINED_LENGTH) return;
+    if (!isNew(start, end)) return;
+    output[length++] = Code.Underscore;
+    copy(start, gapStart, first === Code.Backslash ? Code.Slash : first);
     if (gapEnd - gapStart === 2 && (first !== Code.Backslash || last !== Code.Backslash))
-      output[this.length++] = last === Code.Backslash ? Code.Slash : last;
-    this.copy(gapEnd, end, Code.Space);
+      output[length++] = last === Code.Backslash ? Code.Slash : last;
+    copy(gapEnd, end, Code.Space);
   }
+
+  function addCompound(from: number, to: number): void {
+    // The word before, which is joined to the next by one or two characters.
+    let lastStart = 0;
+    let lastEnd = -3;
+    for (let start = from, end = from; start < to; start = ++end) {
+      let held = 0;
+      let inside = 0;
+      for (let kind; (kind = kinds[codes[end]!]! & (Kind.Lower | Kind.Digit | Kind.Upper)); end++) {
+        held |= kind;
+        inside |= end > start ? kind : 0;
+      }
+      if (held === 0) continue;
+      if (end - start > MAX_WORD_LENGTH) {
+        copy(start, start + MAX_WORD_LENGTH, Code.Space);
+        for (const code of longWord) output[length++] = code;
+      } else if (isNew(start, end)) {
+        copy(start, end, Code.Space);
+        if (inside & Kind.Upper) addHumps(start, end);
+      }
+      if (start === from || codes[start - 1] !== Code.Hash) {
+        if (start - lastEnd <= 2) addJoint(lastStart, lastEnd, start, end);
+      } else if (held === Kind.Digit && end - start <= Size.Number) {
+        output[length++] = Code.Underscore;
+        copy(start - 1, end, Code.Space);
+      }
+      lastStart = start;
+      lastEnd = end;
+    }
+  }
+
+  function addPiece(end: number, checksumBefore: number): number {
+    let checksum = checksumBefore;
+    for (let at = 0; at < end; at++) {
+      let code = codes[at]!;
+      let kind = kinds[code]!;
+      if (kind !== Kind.Stop) {
+        const start = at;
+        let held = kind & ~Kind.Upper;
+        let low = 0;
+        let high = 0;
+        do {
+          low = nextLow(low, code);
+          high = nextHigh(high, code);
+          code = codes[++at]!;
+          held |= kind = kinds[code]!;
+        } while (kind !== Kind.Stop);
+        checksum = nextHigh(checksum, low);
+        const isPlainWord = held < Kind.Upper && at - start <= MAX_WORD_LENGTH;
+        // Other hashes for any other stretch, which may be the same as its only word.
+        if (claim(isPlainWord ? low : ~low, high)) {
+          others[otherCount] = start;
+          others[otherCount + 1] = at;
+          otherCount += held >= Kind.Other ? 2 : 0;
+          if (isPlainWord) copy(start, at, Code.Space);
+          else if (held < Kind.Other) addCompound(start, at);
+        }
+      }
+      checksum = nextLow(checksum, code);
+    }
+    return checksum;
+  }
+
+  /** Where the piece that starts at `start` ends. It is longer than a piece may be only if it is one stretch. */
+  function pieceEnd(text: string, start: number): number {
+    const isInside = (at: number): boolean => at < text.length && kinds[text.charCodeAt(at)] !== Kind.Stop;
+    let end = Math.min(start + Size.Piece, text.length);
+    while (end > start && isInside(end)) end--;
+    if (end === start) for (end += Size.Piece; isInside(end);) end++;
+    return end;
+  }
+
+  return (text) => {
+    let [tokens, checksum] = ["", 0];
+    textNumber++;
+    for (let start = 0, piece; start < text.length; start += piece.length) {
+      piece = text.slice(start, pieceEnd(text, start));
+      if (piece.length > Size.Piece) {
+        tokens += `${tokensOf(piece).join(" ")} `;
+        checksum = nextLow(checksum, hashOf(piece));
+        continue;
+      }
+      codeBytes.write(piece, "utf16le");
+      codes[piece.length] = Code.Space;
+      length = otherCount = 0;
+      checksum = addPiece(piece.length, checksum);
+      tokens += output.toString("latin1", 0, length);
+      for (let at = 0; at < otherCount; at += 2)
+        tokens += `${tokensOf(piece.slice(others[at], others[at + 1])).join(" ")} `;
+    }
+    return { tokens, checksum };
+  };
 }

@@ -2,12 +2,12 @@ import path from "node:path";
 import type { UsageEntry } from "../../agents/entries";
 import { normalFolder } from "../../base/folders";
 import { hashOf } from "../../base/hash";
-import type { Database } from "../../base/sqlite";
+import type { Database, SqlValue } from "../../base/sqlite";
 import { truncate } from "../../base/text";
 import { isChat, tableOf } from "../file";
 import type { SourceState } from "../records";
-import { allRows, mainRows, positionFrom, POSITIONS, subagentRows } from "../rows";
-import { takeWords, type PreparedEntry, type PreparedMessage } from "./prepare";
+import { allRows, firstRow, mainRows, positionFrom, POSITIONS, subagentRows, type RowRange } from "../rows";
+import { wordsOf, type PreparedEntry, type PreparedMessage } from "./prepare";
 import type { TextIndexer } from "./text-indexer";
 import { namedPullRequests } from "./named-pull-requests";
 
@@ -29,6 +29,11 @@ function countRecord(counts: Record<string, number>, fullName: string): void {
 /** Writes one batch of one session. */
 export class BatchWriter {
   private readonly rowsById = new Map<string, number>();
+  private readonly messages: SqlValue[] = [];
+  private readonly usages: SqlValue[] = [];
+  private readonly commands: SqlValue[] = [];
+  /** What later entries say of messages. It waits until those are in. */
+  private readonly flags: [column: "failed" | "rewound", ...rows: RowRange][] = [];
 
   constructor(
     private readonly index: Database,
@@ -40,7 +45,14 @@ export class BatchWriter {
   ) {}
 
   write(entries: PreparedEntry[]): void {
+    const { index } = this;
     for (const entry of entries) this.writeEntry(entry);
+    // A statement that could be undone would copy each page that it changes.
+    index.insertAll("INSERT OR FAIL INTO messages", 16, this.messages);
+    index.insertAll("INSERT OR FAIL INTO commands", 2, this.commands);
+    index.insertAll("INSERT OR REPLACE INTO usage", 17, this.usages);
+    for (const [column, ...rows] of this.flags)
+      index.run(`UPDATE messages SET ${column} = 1 WHERE row BETWEEN ? AND ?`, ...rows);
   }
 
   private writeEntry(entry: PreparedEntry): unknown {
@@ -76,13 +88,13 @@ export class BatchWriter {
         );
       case "command":
         return this.atMessage(entry.messageId, (row) =>
-          index.run("INSERT INTO commands VALUES (?, ?)", row, truncate(entry.text, MAX_COMMAND_LENGTH)),
+          this.commands.push(row, truncate(entry.text, MAX_COMMAND_LENGTH)),
         );
       case "failure":
-        return this.atMessage(entry.messageId, (row) => index.run("UPDATE messages SET failed = 1 WHERE row = ?", row));
+        return this.atMessage(entry.messageId, (row) => this.flags.push(["failed", row, row]));
       case "rewind":
         return this.atMessage(entry.fromMessageId, (row) =>
-          index.run("UPDATE messages SET rewound = 1 WHERE row BETWEEN ? AND ?", row, mainRows(key)[1]),
+          this.flags.push(["rewound", row, firstRow(key) + state.mainCount - 1]),
         );
       case "commit":
         return index.run(
@@ -120,7 +132,7 @@ export class BatchWriter {
   private writeMessage(message: PreparedMessage): void {
     const { index, key, state } = this;
     const { id, role, kind, at, origin, subagentId, tool, failed, rewound, turn, line, locator } = message;
-    const { tokens, digest, copy: text, isCut } = takeWords(message);
+    const { tokens, digest, copy: text, isCut } = message.words ?? wordsOf(message);
     const counter = subagentId ? "subagentCount" : "mainCount";
     // A subagent's task is written by the agent.
     const position = positionFrom(state[counter], role === "user" && !subagentId && isChat(message));
@@ -128,11 +140,10 @@ export class BatchWriter {
     state[counter] = position + 1;
     const row = (subagentId ? subagentRows : mainRows)(key)[0] + position;
     const originKey = origin && !subagentId && kind === "text" ? hashOf(this.agent + origin) : null;
-    index.run(
-      "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      ...[row, id, role, kind, at ?? null, originKey, subagentId || null, tool ?? null],
-      ...[failed ? 1 : null, rewound ? 1 : null, turn ?? null, line ?? null, locator ?? null, digest],
-      ...[message.form ?? null, message.callId ?? null],
+    // prettier-ignore
+    this.messages.push(
+      row, id, role, kind, at ?? null, originKey, subagentId || null, tool ?? null, failed ? 1 : null, rewound ? 1 : null,
+      turn ?? null, line ?? null, locator ?? null, digest, message.form ?? null, message.callId ?? null,
     );
     if (text !== undefined)
       index.run("INSERT INTO texts VALUES (?, ?, ?)", row, text, message.edits ? JSON.stringify(message.edits) : null);
@@ -147,25 +158,11 @@ export class BatchWriter {
   }
 
   private writeUsage(usage: UsageEntry): void {
-    this.index.run(
-      "INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
-      ...[
-        this.key,
-        hashOf(usage.id),
-        usage.model ?? null,
-        usage.at ?? null,
-        usage.input,
-        usage.output,
-        usage.cacheRead,
-      ],
-      ...[
-        usage.cacheWrite,
-        usage.cacheWriteLong ?? 0,
-        usage.fast ? 1 : 0,
-        usage.webSearches ?? 0,
-        usage.costUsd ?? null,
-      ],
-      ...[usage.subagentId ?? null, usage.inherited ? 1 : 0, usage.tier ?? null, usage.isTotal ? 1 : 0],
+    // prettier-ignore
+    this.usages.push(
+      this.key, hashOf(usage.id), usage.model ?? null, usage.at ?? null, usage.input, usage.output, usage.cacheRead,
+      usage.cacheWrite, usage.cacheWriteLong ?? 0, usage.fast ? 1 : 0, usage.webSearches ?? 0, usage.costUsd ?? null,
+      usage.subagentId ?? null, usage.inherited ? 1 : 0, 0, usage.tier ?? null, usage.isTotal ? 1 : 0,
     );
   }
 }
