@@ -69,14 +69,16 @@ export async function rankedMatches(
     near.add(key);
     if (!candidates.includes(key)) candidates.push(key);
   }
-  const quoted = (key: number): number => (quoting.has(key) ? passages.of(key)!.sequence : 0);
+  const quoted = (key: number): number => (quoting.size && quoting.has(key) ? passages.of(key)!.sequence : 0);
   const ranked = rank(
     candidates.map((key) => catalog.byKey.get(key)!),
     passages.clues,
-    { all: catalog.listings, proximity, quoted, meaning, nowMs: Date.now() },
+    { history: catalog, proximity, quoted, meaning, nowMs: Date.now() },
   );
 
-  const isCandidate = new Set(candidates);
+  let candidateKeys: Set<number> | undefined;
+  const mayBeListed = (listing: Listing): boolean =>
+    (candidateKeys ??= new Set(candidates)).has(listing.key) && isShown(listing);
   const [full, listed, hidden] = [new Set<number>(), [] as Ranked[], [] as Listing[]];
   const step = readWhole.length === evidence.length ? Infinity : Math.max(enough, RERANKED);
   let done = 0;
@@ -88,7 +90,6 @@ export async function rankedMatches(
     );
     for (const key of await findings.holding(allowed)) full.add(key);
     const matching = allowed.filter((key) => full.has(key) || near.has(key)).map((key) => catalog.byKey.get(key)!);
-    const mayBeListed = (listing: Listing): boolean => isCandidate.has(listing.key) && isShown(listing);
     const shown = new Set(await withoutRepeatingForks(matching.filter(isShown), catalog, findings, mayBeListed));
     for (const match of batch) if (shown.has(match.listing)) listed.push(match);
     for (const listing of matching) if (!isShown(listing)) hidden.push(listing);

@@ -36,7 +36,7 @@ export class Passages {
   ) {
     this.clues = weigh(
       evidence.flatMap(({ clues }) => clues),
-      context.catalog.listings,
+      context.catalog,
     );
     this.rarities = evidence.map(({ term }) =>
       this.clues.reduce((sum, clue) => sum + (clue.term === term.key ? clue.rarity : 0), LEAST_RARITY),

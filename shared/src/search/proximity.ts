@@ -23,6 +23,7 @@ export function proximityTo(projects: Projects, folders: string[] = []): (listin
       project: checkout?.mainCheckout ?? projects.pathOf(folder),
     };
   });
+  if (places.length === 0) return () => Proximity.Elsewhere;
   let remotes: string[] | undefined;
   return ({ cwd = "", projectPath, branch, machine, far }) => {
     if (machine) {

@@ -17,9 +17,9 @@ import { DAY_MS } from "../base/period";
 import { TEXT_TABLES, type TextTable } from "../index/file";
 import { eachGroup, fullestRows, NO_ROWS, type Rows, type RowsBySession } from "../index/row-lists";
 import { exchangeOf, firstRow, isPromptRow, POSITIONS } from "../index/rows";
-import type { Listing } from "../sessions/catalog";
+import type { Catalog, Listing } from "../sessions/catalog";
 import { Proximity } from "./proximity";
-import type { LabelField, LabelMatches } from "./retrieve/labels";
+import type { LabelField, LabelMatches } from "./retrieve/label-text";
 import type { Closeness } from "./retrieve/meaning";
 import { COMMON, countRows } from "./retrieve/messages";
 
@@ -68,8 +68,10 @@ export interface Ranked {
   score: number;
 }
 
+type History = Pick<Catalog, "listings" | "messageCount">;
+
 interface Setting {
-  all: Listing[];
+  history: History;
   proximity(listing: Listing): Proximity;
   /** How many neighbours of a pasted query the session has side by side in one message. */
   quoted(key: number): number;
@@ -80,12 +82,11 @@ interface Setting {
 const rarityOf = (count: number, total: number): number =>
   Math.log(1 + (Math.max(0, total - count) + 0.5) / (count + 0.5));
 const saturated = (count: number, half: number): number => count / (count + half);
-const countMessages = (listings: Listing[]): number =>
-  listings.reduce((sum, { messageCount }) => sum + messageCount, 1);
+const squared = (number: number): number => number * number;
 
 /** Rarity is counted in messages, but in sessions for tool text, where one file may be read a hundred times. */
-export function weigh(clues: Clue[], all: Listing[]): WeighedClue[] {
-  const messages = countMessages(all);
+export function weigh(clues: Clue[], { listings: all, messageCount }: History): WeighedClue[] {
+  const messages = messageCount + 1;
   const toolScale = rarityOf(1, messages) / rarityOf(1, all.length);
   return clues.map((clue) => {
     const { labels, chat, tools, weight } = clue;
@@ -135,41 +136,49 @@ function leadOf(key: number, words: number, { meaning }: Setting): number {
   return meaning ? (meaning.lead(key) ?? Math.min(1, 2 * words) * meaning.bestLead) : 0;
 }
 
+/** All but the exchange and the message, before the lift. */
+function roughScore({ key, messageCount }: Listing, clues: WeighedClue[], whole: number, setting: Setting): number {
+  const { history } = setting;
+  const length =
+    1 - LENGTH_EFFECT + (LENGTH_EFFECT * messageCount * history.listings.length) / (history.messageCount + 1);
+  let words = 0;
+  let held = 0;
+  for (let at = 0; at < clues.length; at++) {
+    const { labels, chat, tools, rarity, toolRarity } = clues[at]!;
+    const label = labels.get(key);
+    const inChat = chat?.get(key);
+    const inTools = tools?.get(key);
+    if (label || inChat) {
+      const count = (inChat ? weightedCount(inChat, key) / length : 0) + (label ? LABEL_WEIGHTS[label] : 0);
+      words += rarity * saturated(count, HALVES.session);
+      held += rarity;
+    } else if (inTools) held += toolRarity;
+    if (inTools) words += SHARES.tools * toolRarity * saturated(inTools.length / length, HALVES.tools);
+  }
+  const completeness = (SHARES.held * squared(squared(held / whole))) / Math.max(1, length);
+  const meaning = SHARES.meaning * leadOf(key, words / whole, setting);
+  return 1e-6 + words / whole + completeness + squared(setting.quoted(key) / QUOTATION) + meaning;
+}
+
 export function rank(listings: Listing[], clues: WeighedClue[], setting: Setting): Ranked[] {
-  const usualLength = countMessages(setting.all) / setting.all.length;
   const rarities = clues.map(({ rarity }) => rarity);
   // The small constants keep a session that has only common words above zero, so that lifts still order those.
   const whole = clues.reduce((sum, clue) => sum + (isNowhere(clue) ? 0 : clue.rarity), 1e-9);
   const copies = new Map(listings.filter((each) => each.importedFrom).map((copy) => [copy.importedFrom, copy]));
-  const scored = listings.map((listing) => {
-    const { key, messageCount } = listing;
-    const length = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * messageCount) / usualLength;
-    let words = 0;
-    let held = 0;
-    for (const { labels, chat, tools, rarity, toolRarity } of clues) {
-      const label = labels.get(key);
-      const inTools = tools?.get(key)?.length ?? 0;
-      const count = weightedCount(chat?.get(key) ?? NO_ROWS, key) / length + (label ? LABEL_WEIGHTS[label] : 0);
-      words += rarity * saturated(count, HALVES.session);
-      words += SHARES.tools * toolRarity * saturated(inTools / length, HALVES.tools);
-      held += count ? rarity : inTools ? toolRarity : 0;
-    }
+  const lift = (listing: Listing): number => {
     const isStale = copies.size > 0 && (copies.get(listing.id)?.lastActiveAtMs ?? 0) > listing.lastActiveAtMs;
-    const lift = liftOf(listing, setting) * (isStale ? STALE_LIFT : 1);
-    const completeness = (SHARES.held * (held / whole) ** 4) / Math.max(1, length);
-    const meaning = SHARES.meaning * leadOf(key, words / whole, setting);
-    return {
-      listing,
-      lift,
-      score: lift * (1e-6 + words / whole + completeness + (setting.quoted(key) / QUOTATION) ** 2 + meaning),
-    };
-  });
+    return liftOf(listing, setting) * (isStale ? STALE_LIFT : 1);
+  };
+  const scored = listings.map((listing) => ({
+    listing,
+    score: lift(listing) * roughScore(listing, clues, whole, setting),
+  }));
   const leaders = scored.sort(byScore).splice(0, CLOSELY_RANKED);
   for (const leader of leaders) {
     const { key } = leader.listing;
     const exchange = bestExchange(clues, key) / whole;
     const message = Math.max(...TEXT_TABLES.map((table) => fullestRows(rowsOf(clues, table, key), rarities).weight));
-    leader.score += leader.lift * (SHARES.exchange * exchange + SHARES.message * (message / whole) ** 2);
+    leader.score += lift(leader.listing) * (SHARES.exchange * exchange + SHARES.message * squared(message / whole));
   }
   return leaders.sort(byScore).concat(scored);
 }

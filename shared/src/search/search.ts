@@ -112,6 +112,10 @@ async function searchAsTyped(
   );
   // The index may have moved on while the model loaded.
   if (meaning) findings.keys = findings.keys.filter((key) => catalog.byKey.has(key));
+  const unranked = (listings: Listing[]): Pick<Matches, "shown" | "hidden"> => ({
+    shown: listings.filter(isShown),
+    hidden: listings.filter((listing) => !isShown(listing)),
+  });
   const matches: Partial<Matches> & Pick<Matches, "shown" | "hidden"> = ranked
     ? await rankedMatches(context, query, findings, {
         proximity,
@@ -120,7 +124,7 @@ async function searchAsTyped(
         earliest: sort === "oldest",
         closeness: meaning?.closeness,
       })
-    : { shown: left().filter(isShown), hidden: left().filter((listing) => !isShown(listing)) };
+    : unranked(left());
   const isFull = (listing: Listing): boolean => (matches.full?.has(listing.key) ?? true) || direct.includes(listing);
   let shown = direct.length ? [...new Set([...direct, ...matches.shown])] : matches.shown;
   // Any other order would bury the matches among the near ones.

@@ -36,6 +36,8 @@ export class Catalog {
   /** Most recently active first. */
   listings: Listing[] = [];
   byKey = new Map<number, Listing>();
+  /** Of all the listings. */
+  messageCount = 0;
   /** Changes with the index's rows. */
   indexRevision = "";
   /** Changes with the marks too. */
@@ -130,6 +132,7 @@ export class Catalog {
     }
     this.listings.sort((a, b) => b.lastActiveAtMs - a.lastActiveAtMs || (a.id < b.id ? -1 : 1));
     this.byKey = byKey(this.listings);
+    this.messageCount = this.listings.reduce((sum, { messageCount }) => sum + messageCount, 0);
   }
 
   private placeFarSessions(repositories: Map<string, FarRepositories>): void {

@@ -47,7 +47,8 @@ const isSpaceOrStop = (code: number): boolean => code < 128 && !isLetter(code) &
 export function isEdge(text: string, index: number, edge: Edge): boolean {
   if (edge === "anywhere" || index === 0 || index >= text.length) return true;
   // Nearly every place is plain ASCII, inside a word or beside a space or a stop.
-  const [left, right] = [text.charCodeAt(index - 1), text.charCodeAt(index)];
+  const left = text.charCodeAt(index - 1);
+  const right = text.charCodeAt(index);
   if (isLetter(left) && isLowerCase(right)) return false;
   if (edge === "part" && (isSpaceOrStop(left) || isSpaceOrStop(right))) return true;
   const before = [...text.slice(Math.max(0, index - 2), index)].at(-1) ?? "";

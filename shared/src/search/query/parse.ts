@@ -138,6 +138,9 @@ export async function parseQuery(
   const projectPath = menu.projectPath && normalFolder(menu.projectPath);
   const tests = [...sessionTests(filters, services), ...sessionTests(chosen, services)];
   const scope = scopeOf([...filters, ...chosen], menu.kinds);
+  if (projectPath) tests.unshift((listing) => listing.projectPath === projectPath);
+  if (scope.sinceMs > -Infinity || scope.untilMs < Infinity)
+    tests.unshift((listing) => listing.lastActiveAtMs >= scope.sinceMs && listing.startedAtMs < scope.untilMs);
   const isStrict = typed.match === "all" || matchCase || wholeWord || regex || exact;
   const terms = distinctTerms(sequence).filter(
     (term, at) => isStrict || at === 0 || term.quoted || !isFirstLetter(term),
@@ -152,11 +155,7 @@ export async function parseQuery(
     text,
     pieces,
     scope,
-    admits: (listing) =>
-      listing.lastActiveAtMs >= scope.sinceMs &&
-      listing.startedAtMs < scope.untilMs &&
-      (!projectPath || listing.projectPath === projectPath) &&
-      tests.every((test) => test(listing)),
+    admits: (listing) => tests.length === 0 || tests.every((test) => test(listing)),
     statuses: [...filters, ...chosen].flatMap(({ name, value, negated }) =>
       name === "is" && !negated ? (value.toLowerCase() as Status) : [],
     ),

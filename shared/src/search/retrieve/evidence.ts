@@ -7,7 +7,8 @@ import type { Term } from "../matching/terms";
 import { picksMessages } from "../query/scope";
 import type { Clue } from "../rank";
 import { verifiedMessages } from "../verify";
-import { matchLabels, matchLabelsWithTypos, type LabelMatches } from "./labels";
+import type { LabelMatches } from "./label-text";
+import { matchLabels, matchLabelsWithTypos } from "./labels";
 import { COMMON, countRows, echoesIn, hasSlowPrefix, uncommonMessages } from "./messages";
 
 /** There is about this much more tool text than conversation, so a term's count in one foretells the other. */

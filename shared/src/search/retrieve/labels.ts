@@ -1,60 +1,44 @@
 /** Matches the sessions' titles, tags, branches and projects, with MiniSearch. */
 import MiniSearch, { type Query } from "minisearch";
-import { fold, tokensOf } from "../../base/words";
+import { tokensOf } from "../../base/words";
 import { leavesOf, type TokenQuery } from "../../index/token-query";
-import { projectOf, type Catalog, type Listing } from "../../sessions/catalog";
+import type { Catalog, Listing } from "../../sessions/catalog";
 import { cached } from "../cache";
 import { advance, type SearchContext } from "../context";
 import { FoldedText } from "../matching/folded-text";
 import type { Term } from "../matching/terms";
 import { tryEach } from "../matching/time-limit";
 import { slipsAllowed, swapsOf } from "../matching/typos";
-
-/** The most telling first. A name is a title with its tags. */
-const FIELDS = ["name", "branch", "project"] as const;
-export type LabelField = (typeof FIELDS)[number];
-
-/** By session key: the most telling of its labels that match. */
-export type LabelMatches = Map<number, LabelField>;
-
-type Labels = Record<LabelField, string> & { id: number };
+import { FIELDS, labelsOf, LabelText, nameOf, type LabelField, type LabelMatches } from "./label-text";
 
 /** Titles get only part of the time, so that a slow pattern still reaches the messages. */
 const PATTERN_MS = 1000;
 /** What more labels may hold, such as a first letter, is found sooner by reading them. */
 const MOST_INDEXED_AT_ONCE = 60;
 
-function nameOf({ title, tags }: Listing): string {
-  return tags?.length ? [title, ...tags].join("\n") : title;
-}
-
-function labelsOf(listing: Listing): Labels {
-  const { key, branch = "", projectPath } = listing;
-  return { id: key, name: nameOf(listing), branch, project: projectPath ? projectOf(listing) : "" };
-}
-
 /**
  * Indexing every label would take longer than the search that needs it. So a session's labels are added when a query
  * first may match them, which it can only if they contain some piece of it.
  */
 class LabelIndex {
-  private readonly engine = new MiniSearch<Labels>({
+  private readonly engine = new MiniSearch({
     fields: [...FIELDS],
     tokenize: tokensOf,
     processTerm: (token) => token,
     searchOptions: { tokenize: (token) => [token] },
   });
   private readonly indexed = new Set<Listing>();
-  private listings: Listing[] = [];
-  private folded: string[] = [];
+  private labels = new LabelText([]);
 
   constructor(private readonly catalog: Catalog) {}
 
-  containing(pieces: string[]): Listing[] {
-    this.update();
-    // Tokens hold only letters and digits.
-    const pattern = new RegExp(pieces.join("|"));
-    return this.listings.filter((_, at) => pattern.test(this.folded[at]!));
+  /** A catalog keeps the listing of a session that has not changed. */
+  get text(): LabelText {
+    const { listings, byKey } = this.catalog;
+    if (listings === this.labels.listings) return this.labels;
+    for (const listing of this.indexed)
+      if (byKey.get(listing.key) !== listing && this.indexed.delete(listing)) this.engine.remove(labelsOf(listing));
+    return (this.labels = new LabelText(listings));
   }
 
   /** With the words that matched. */
@@ -72,18 +56,6 @@ class LabelIndex {
       for (const word of terms) words.add(word);
     }
     return { matches, words: [...words] };
-  }
-
-  /** A catalog keeps the listing of a session that has not changed. */
-  private update(): void {
-    const { listings, byKey } = this.catalog;
-    if (listings === this.listings) return;
-    for (const listing of this.indexed)
-      if (byKey.get(listing.key) !== listing && this.indexed.delete(listing)) this.engine.remove(labelsOf(listing));
-    this.listings = listings;
-    this.folded = listings.map(({ title, tags = [], branch = "", projectPath = "" }) =>
-      fold(`${title} ${tags.join()} ${branch} ${projectPath.slice(projectPath.lastIndexOf("/") + 1)}`),
-    );
   }
 }
 
@@ -120,10 +92,12 @@ function matchTokens(catalog: Catalog, term: Term): LabelMatches {
   const [index, query] = [labelIndex(catalog), term.query("chat")];
   // A joint has its own spelling of what joins its two words.
   const pieces = leavesOf(query).flatMap((leaf) => ("token" in leaf ? leaf.token.split(/[-_./#]/).slice(-1) : []));
-  const candidates = index.containing(pieces);
+  const candidates = index.text.containing(pieces, MOST_INDEXED_AT_ONCE + 1);
   if (candidates.length <= MOST_INDEXED_AT_ONCE) return index.search(miniSearchQuery(query), candidates).matches;
+  const isOneWord = "any" in query && query.any.every((form) => "token" in form);
+  if (isOneWord) return index.text.matches(term);
   const [matches, fieldOf] = [new Map<number, LabelField>(), labelReader(term)];
-  for (const listing of candidates) {
+  for (const listing of index.text.containing(pieces)) {
     const field = fieldOf(listing);
     if (field) matches.set(listing.key, field);
   }
@@ -161,5 +135,5 @@ export function matchLabelsWithTypos(catalog: Catalog, word: string): ReturnType
   const cut = (at: number): number => Math.round((at * word.length) / (fuzzy + 1));
   const pieces = Array.from({ length: fuzzy + 1 }, (_, at) => word.slice(cut(at), cut(at + 1)));
   const query: Query = { combineWith: "OR", queries: [{ queries: [word], fuzzy }, ...swaps] };
-  return cached(catalog, `typos ${word}`, () => index.search(query, index.containing([...pieces, ...swaps])));
+  return cached(catalog, `typos ${word}`, () => index.search(query, index.text.containing([...pieces, ...swaps])));
 }

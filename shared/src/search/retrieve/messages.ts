@@ -14,6 +14,8 @@ import { narrowsRows, searchesTable } from "../query/scope";
 export const COMMON = 30_000;
 /** Past this many sessions, reading all of a common term's messages is quicker than looking each session up. */
 const MAX_LOOKUPS = 400;
+/** About what that many sessions' rows take. */
+const LOOKUPS_BYTES = 200_000;
 const TOOL_KINDS = ["thinking", "tool-input", "tool-output"] as const;
 
 export function countRows(found: RowsBySession): number {
@@ -87,6 +89,11 @@ export function uncommonMessages(
   if (!searchesTable(context.scope, table)) return new Map();
   const expression = expressionFor(context, table, query);
   const read = (): RowsBySession | undefined => {
+    if (table === "chat" && hasSlowPrefix(table, query)) {
+      // Stopping early would save little, and the sessions on the page would then need it gathered again.
+      const all = allMatching(context, table, expression);
+      return countRows(all) <= COMMON ? all : undefined;
+    }
     const rows = fewRowsMatching(context.index, table, expression, COMMON);
     return rows && bySession(rows);
   };
@@ -94,13 +101,36 @@ export function uncommonMessages(
   return found && inScope(context, found);
 }
 
+/** Has at least these sessions. The next keystroke asks about most of them again, so they are remembered. */
+function lookedUp(
+  { index, catalog }: SearchContext,
+  table: TextTable,
+  expression: string,
+  keys: number[],
+): Map<number, Rows | undefined> {
+  const known = cached(
+    catalog,
+    `some ${table} ${expression}`,
+    () => new Map<number, Rows | undefined>(),
+    () => LOOKUPS_BYTES,
+  );
+  if (known.size > MAX_LOOKUPS) known.clear();
+  const fresh = keys.filter((key) => !known.has(key));
+  const found = bySession(fresh.length ? rowsMatchingIn(index, table, expression, fresh) : NO_ROWS);
+  for (const key of fresh) known.set(key, found.get(key));
+  return known;
+}
+
 export function messagesIn(context: SearchContext, table: TextTable, query: TokenQuery, keys: number[]): RowsBySession {
   if (keys.length === 0 || !searchesTable(context.scope, table)) return new Map();
   const expression = expressionFor(context, table, query);
-  if (keys.length <= MAX_LOOKUPS && !hasSlowPrefix(table, query))
-    return inScope(context, bySession(rowsMatchingIn(context.index, table, expression, keys)));
-  const [all, wanted] = [allMatching(context, table, expression), new Map<number, Rows>()];
-  for (const key of keys) if (all.has(key)) wanted.set(key, all.get(key)!);
+  const isLookedUp = keys.length <= MAX_LOOKUPS && !hasSlowPrefix(table, query);
+  const found = isLookedUp ? lookedUp(context, table, expression, keys) : allMatching(context, table, expression);
+  const wanted: RowsBySession = new Map();
+  for (const key of keys) {
+    const rows = found.get(key);
+    if (rows) wanted.set(key, rows);
+  }
   return inScope(context, wanted);
 }
 
