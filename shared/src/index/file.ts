@@ -98,7 +98,7 @@ export function resetIndex(index: Database): void {
     CREATE INDEX faultySessions ON sessions (key) WHERE skippedLines > 0 OR failure IS NOT NULL;
     CREATE INDEX filesByPath ON files (path);
     CREATE INDEX commandsByRow ON commands (row);
-    INSERT INTO chat (chat, rank) VALUES ('hashsize', 4000000), ('automerge', 4), ('pgsz', 1000);
+    INSERT INTO chat (chat, rank) VALUES ('hashsize', 4000000), ('automerge', 8), ('pgsz', 1000);
     INSERT INTO tools (tools, rank) VALUES ('hashsize', 8000000), ('automerge', 16), ('pgsz', 1000);
     PRAGMA user_version = 1`);
   writeMeta(index, "build", crypto.randomUUID());

@@ -5,29 +5,29 @@ import type { Step } from "./state";
 const WIDE_WINDOW_TOKENS = 1_000_000;
 /** Requests that the API makes in the course of a reply, and leaves out of the reply's own counts. */
 const COUNTED_APART = new Set<unknown>(["advisor_message", "compaction"]);
+const TIERS = ["priority", "batch", "flex"] as const;
 
 /** Each block of a reply is a line that repeats its usage, and before 2.1 only the last has the final count. */
 export function readUsage(record: Json, step: Step): void {
   const message = asObject(record.message);
   const usage = asObject(message.usage);
-  const id = asText(message.id) ?? step.origin;
   const model = asText(message.model);
+  const reply = entryOf(usage, asText(message.id) ?? step.origin, model, step);
+  reply.fast = usage.speed === "fast" || undefined;
+  reply.tier = TIERS.find((name) => name === usage.service_tier);
   const iterations = asObjects(usage.iterations);
   const own = iterations.filter(({ type }) => !COUNTED_APART.has(type));
-  const tier = (["priority", "batch", "flex"] as const).find((name) => name === usage.service_tier);
-
-  const spend = (counts: Json, entry: Pick<UsageEntry, "id" | "model" | "fast" | "isTotal">): void => {
-    const tokens = tokensOf(counts);
-    if (promptSize(counts) + tokens.output > 0) step.add({ type: "usage", ...entry, ...tokens, tier, ...step.common });
-  };
-  spend(usage, { id, model, fast: usage.speed === "fast" || undefined, isTotal: own.length > 1 || undefined });
+  reply.isTotal = own.length > 1 || undefined;
+  spend(reply, step);
   iterations.forEach((iteration, index) => {
     if (!COUNTED_APART.has(iteration.type)) return;
     const advisor = iteration.type === "advisor_message" ? asText(record.advisorModel) : undefined;
-    spend(iteration, { id: `${id}:${index}`, model: asText(iteration.model) ?? advisor ?? model });
+    const apart = entryOf(iteration, `${reply.id}:${index}`, asText(iteration.model) ?? advisor ?? model, step);
+    spend({ ...apart, tier: reply.tier }, step);
   });
 
-  const usedTokens = promptSize(own.at(-1) ?? {}) || promptSize(usage);
+  const last = own.at(-1);
+  const usedTokens = (last && promptSize(entryOf(last, reply.id, model, step))) || promptSize(reply);
   const { facts, wideWindow } = step.state;
   if (step.common.subagentId || usedTokens === 0) return;
   if (usedTokens === facts.context?.usedTokens && model === facts.context.model) return;
@@ -36,19 +36,27 @@ export function readUsage(record: Json, step: Step): void {
   step.add({ type: "facts", facts: { context: facts.context } });
 }
 
-function promptSize(usage: Json): number {
-  return (
-    asCount(usage.input_tokens) + asCount(usage.cache_read_input_tokens) + asCount(usage.cache_creation_input_tokens)
-  );
+function promptSize({ input, cacheRead, cacheWrite }: UsageEntry): number {
+  return input + cacheRead + cacheWrite;
 }
 
-function tokensOf(usage: Json): Omit<UsageEntry, "type" | "id"> {
+function spend(entry: UsageEntry, step: Step): void {
+  if (promptSize(entry) + entry.output > 0) step.add(entry);
+}
+
+function entryOf(counts: Json, id: string, model: string | undefined, { common }: Step): UsageEntry {
   return {
-    input: asCount(usage.input_tokens),
-    output: asCount(usage.output_tokens),
-    cacheRead: asCount(usage.cache_read_input_tokens),
-    cacheWrite: asCount(usage.cache_creation_input_tokens),
-    cacheWriteLong: asCount(asObject(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
-    webSearches: asCount(asObject(usage.server_tool_use).web_search_requests) || undefined,
+    type: "usage",
+    id,
+    model,
+    at: common.at,
+    subagentId: common.subagentId,
+    inherited: common.inherited,
+    input: asCount(counts.input_tokens),
+    output: asCount(counts.output_tokens),
+    cacheRead: asCount(counts.cache_read_input_tokens),
+    cacheWrite: asCount(counts.cache_creation_input_tokens),
+    cacheWriteLong: asCount(asObject(counts.cache_creation).ephemeral_1h_input_tokens) || undefined,
+    webSearches: asCount(asObject(counts.server_tool_use).web_search_requests) || undefined,
   };
 }

@@ -35,7 +35,7 @@ export function prepare(entries: Entry[], echoing: Set<string>, canRecall: boole
   const prepared: PreparedEntry[] = withoutReplaced(entries);
   for (const entry of prepared) {
     if (entry.type !== "message") continue;
-    if (isEcho(entry, echoing)) entry.isEcho = true;
+    entry.isEcho = isEcho(entry, echoing);
     if (!entry.locator) continue;
     if (canRecall && !isChat(entry)) entry.edits &&= undefined;
     else entry.locator = undefined;

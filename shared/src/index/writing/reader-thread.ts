@@ -13,10 +13,11 @@ import type { Job } from "./jobs";
 import { takeWords } from "./prepare";
 import { readJobs, type Reading } from "./read-jobs";
 
-/** How far the reader may run ahead, in transcript bytes. */
-const QUEUE_KILOBYTES = 20 * 1024;
+/** How far the reader may run ahead, which has to last while the writer commits. */
+const QUEUE_KILOBYTES = 14 * 1024;
 /** With more than this waiting, the writer is the slower of the two, and the reader finds the words for it. */
-const BUSY_KILOBYTES = 6 * 1024;
+const BUSY_KILOBYTES = 2 * 1024;
+const ENTRY_BYTES = 300;
 /** The writer's heap, which no limit holds small, would keep longer ones until its next full collection. */
 const LONGEST_SENT_TEXT = 50_000;
 /** The reader is given the jobs a few at a time, since a second copy of them all would take a kilobyte for each session. */
@@ -25,12 +26,21 @@ const JOBS_AHEAD = 200;
 interface Orders {
   environment: Environment;
   queuedKilobytes: Int32Array;
-  /** Readings wait here, off the heap, and are taken one at a time. The thread's own port only announces them. */
+  /** Readings wait here, off the heap, and are taken one at a time. The thread's own port only announces their sizes, and 0 at the end. */
   queue: MessagePort;
 }
 
-function weightOf(reading: Reading): number {
-  return 16 + (reading.type === "batch" ? reading.bytesRead >>> 10 : 0);
+/** About what it takes in the queue. */
+function kilobytesOf(reading: Reading): number {
+  let bytes = 0;
+  for (const entry of reading.type === "batch" ? reading.entries : []) {
+    bytes += ENTRY_BYTES;
+    if (entry.type !== "message") continue;
+    const { text, words, edits } = entry;
+    bytes += 2 * text.length + (words ? words.tokens.length + (words.copy?.length ?? 0) : 0);
+    for (const { hunks } of edits ?? []) for (const { before, after } of hunks) bytes += before.length + after.length;
+  }
+  return 4 + (bytes >>> 10);
 }
 
 export async function* readInThread(
@@ -50,19 +60,22 @@ export async function* readInThread(
   const handOver = (number: number): void => {
     if (number <= jobs.length) worker.postMessage(jobs[number] ?? null);
   };
+  let isFinished = false;
   try {
     for (let number = 0; number < JOBS_AHEAD; number++) handOver(number);
-    for await (const [hasMore] of on(worker, "message") as AsyncIterable<[boolean]>) {
-      if (!hasMore) return;
+    for await (const [kilobytes] of on(worker, "message") as AsyncIterable<[number]>) {
+      if ((isFinished = kilobytes === 0)) return;
       const reading = receiveMessageOnPort(taken)?.message as Reading;
       if (reading.type === "end") handOver(reading.job + JOBS_AHEAD);
       yield reading;
-      Atomics.sub(queuedKilobytes, 0, weightOf(reading));
+      Atomics.sub(queuedKilobytes, 0, kilobytes);
       Atomics.notify(queuedKilobytes, 0);
     }
   } finally {
     taken.close();
-    await worker.terminate();
+    const ending = worker.terminate();
+    // The last commit need not wait for a thread that has closed its files.
+    if (!isFinished) await ending;
   }
 }
 
@@ -79,11 +92,12 @@ export async function runReaderThread(): Promise<void> {
     const isBusy = Atomics.load(queuedKilobytes, 0) > BUSY_KILOBYTES;
     for (const entry of reading.type === "batch" ? reading.entries : [])
       if (entry.type === "message" && (isBusy || entry.text.length > LONGEST_SENT_TEXT)) takeWords(entry);
-    Atomics.add(queuedKilobytes, 0, weightOf(reading));
+    const kilobytes = kilobytesOf(reading);
+    Atomics.add(queuedKilobytes, 0, kilobytes);
     queue.postMessage(reading);
-    parentPort?.postMessage(true);
+    parentPort?.postMessage(kilobytes);
     for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > QUEUE_KILOBYTES;)
       Atomics.wait(queuedKilobytes, 0, queued);
   }
-  parentPort?.postMessage(false);
+  parentPort?.postMessage(0);
 }

@@ -1,8 +1,9 @@
 import type { Database } from "../../base/sqlite";
 import { TEXT_TABLES, type TextTable } from "../file";
-import type { RowRange } from "../rows";
+import { keyOf, type RowRange } from "../rows";
 
 const WAITING_BYTES = 4_000_000;
+const WORTH_FLUSHING_BYTES = 500_000;
 const WAITING_MESSAGES = 40_000;
 
 /**
@@ -24,8 +25,12 @@ export class TextIndexer {
 
   add(row: number, table: TextTable, tokens: string): void {
     const { rows, tables, starts } = this;
-    const length = Buffer.byteLength(tokens);
-    if (this.count === WAITING_MESSAGES || starts[this.count]! + length > this.bytes.length) this.flush();
+    // The most that it can take. Counting its bytes would cost as much as writing them.
+    const length = 3 * tokens.length;
+    const used = starts[this.count]!;
+    // Rows are most out of order within a session, so the best time is between two.
+    const isDue = used > WORTH_FLUSHING_BYTES && keyOf(row) !== keyOf(rows[this.count - 1]!);
+    if (isDue || this.count === WAITING_MESSAGES || used + length > this.bytes.length) this.flush();
     if (length > this.bytes.length) this.bytes = Buffer.allocUnsafeSlow(length);
     const at = this.count++;
     rows[at] = row;

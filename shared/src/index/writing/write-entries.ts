@@ -30,7 +30,7 @@ function countRecord(counts: Record<string, number>, fullName: string): void {
 export class BatchWriter {
   private readonly rowsById = new Map<string, number>();
   private readonly messages: SqlValue[] = [];
-  private readonly usages: SqlValue[] = [];
+  private readonly texts: SqlValue[] = [];
   private readonly commands: SqlValue[] = [];
   /** What later entries say of messages. It waits until those are in. */
   private readonly flags: [column: "failed" | "rewound", ...rows: RowRange][] = [];
@@ -47,10 +47,10 @@ export class BatchWriter {
   write(entries: PreparedEntry[]): void {
     const { index } = this;
     for (const entry of entries) this.writeEntry(entry);
-    // A statement that could be undone would copy each page that it changes.
+    // Without OR FAIL each would take a savepoint, at which FTS5 writes a segment.
     index.insertAll("INSERT OR FAIL INTO messages", 16, this.messages);
+    index.insertAll("INSERT OR FAIL INTO texts", 3, this.texts);
     index.insertAll("INSERT OR FAIL INTO commands", 2, this.commands);
-    index.insertAll("INSERT OR REPLACE INTO usage", 17, this.usages);
     for (const [column, ...rows] of this.flags)
       index.run(`UPDATE messages SET ${column} = 1 WHERE row BETWEEN ? AND ?`, ...rows);
   }
@@ -145,8 +145,7 @@ export class BatchWriter {
       row, id, role, kind, at ?? null, originKey, subagentId || null, tool ?? null, failed ? 1 : null, rewound ? 1 : null,
       turn ?? null, line ?? null, locator ?? null, digest, message.form ?? null, message.callId ?? null,
     );
-    if (text !== undefined)
-      index.run("INSERT INTO texts VALUES (?, ?, ?)", row, text, message.edits ? JSON.stringify(message.edits) : null);
+    if (text !== undefined) this.texts.push(row, text, message.edits ? JSON.stringify(message.edits) : null);
     if (typeof text === "string" && role === "user" && !subagentId && isChat(message)) {
       for (const { target, number } of namedPullRequests(text))
         index.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, NULL)", key, target, number, id);
@@ -159,10 +158,11 @@ export class BatchWriter {
 
   private writeUsage(usage: UsageEntry): void {
     // prettier-ignore
-    this.usages.push(
+    this.index.run(
+      "INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
       this.key, hashOf(usage.id), usage.model ?? null, usage.at ?? null, usage.input, usage.output, usage.cacheRead,
       usage.cacheWrite, usage.cacheWriteLong ?? 0, usage.fast ? 1 : 0, usage.webSearches ?? 0, usage.costUsd ?? null,
-      usage.subagentId ?? null, usage.inherited ? 1 : 0, 0, usage.tier ?? null, usage.isTotal ? 1 : 0,
+      usage.subagentId ?? null, usage.inherited ? 1 : 0, usage.tier ?? null, usage.isTotal ? 1 : 0,
     );
   }
 }
