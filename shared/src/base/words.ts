@@ -28,7 +28,23 @@ export const MARKERS = {
   /** Leftoff's own output, recorded in a transcript. */
   echo: "_e",
   longWord: "_l",
+  lineNumbers: "_n",
 } as const;
+
+const NUMBERED_LINE = /(?<=^|\n) *(\d{1,9})(?=[→\t|]| \||: )/g;
+
+/**
+ * Tools number the lines of a file, so 404 and 429 would be words of every long one. A line number starts its line, has
+ * one of their marks after it, and is one more than the last that stood so. Spaces take its place.
+ */
+export function withoutLineNumbers(text: string): string {
+  let last = 0;
+  return text.replace(NUMBERED_LINE, (whole, digits: string) => {
+    const follows = Number(digits) === last + 1;
+    last = Number(digits);
+    return follows ? " ".repeat(whole.length) : whole;
+  });
+}
 
 // Scripts that are written without spaces between words: Thai, Hangul, kana and Han.
 const UNSPACED = String.raw`\u0e01-\u0e4e\u1100-\u11ff\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\u{20000}-\u{323af}`;

@@ -12,7 +12,7 @@ import type { Listing } from "../sessions/catalog";
 import { cached } from "./cache";
 import { advance, type SearchContext } from "./context";
 import { FoldedText } from "./matching/folded-text";
-import { withoutIdleFragments } from "./matching/literal";
+import { withLineNumbers, withoutIdleFragments } from "./matching/literal";
 import type { Term } from "./matching/terms";
 import { tryEach } from "./matching/time-limit";
 import { searchesTable } from "./query/scope";
@@ -51,7 +51,7 @@ class Check {
   /** A fragment most often starts a word, so those candidates come first, and the slower look inside words after. */
   private async *run(): AsyncGenerator<void> {
     const { context, table, keys } = this;
-    const query = withoutIdleFragments(this.term.query(table));
+    const query = withLineNumbers(withoutIdleFragments(this.term.query(table)));
     const likely = mapLeaves(query, (leaf) => ("token" in leaf ? leaf : { token: leaf.fragment, prefix: true }));
     const checked: RowsBySession = narrows(likely) ? messagesIn(context, table, likely, keys) : new Map();
     for (const key of keys) if (checked.has(key)) yield* this.read(key, checked.get(key)!);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { Database } from "../../../shared/src/base/sqlite";
-import { tokensOf } from "../../../shared/src/base/words";
+import { MARKERS, tokensOf, withoutLineNumbers } from "../../../shared/src/base/words";
 import { resetIndex } from "../../../shared/src/index/file";
 import { createTokenizer } from "../../../shared/src/index/writing/tokenizer";
 import { claudeSession } from "../../support/claude";
@@ -39,17 +39,34 @@ test("FTS5 keeps each token as it is given", async () => {
   index.close();
 });
 
-test("the indexer's tokenizer gives the tokens that queries ask for", () => {
+describe("the indexer's tokenizer", () => {
   const tokenize = createTokenizer();
   const distinct = (tokens) => [...new Set(tokens.join(" ").split(" "))].filter(Boolean).sort();
-  const pieces = [..."aAbB12#-_./\\ (é→設", "Http", "HTTP", "re", "x".repeat(39), "123456789"];
-  const code = fc.array(fc.constantFrom(...pieces), { size: "large" }).map((parts) => parts.join(""));
-  fc.assert(
-    fc.property(fc.oneof(text, code), (each) =>
-      expect(distinct([tokenize(each).tokens])).toEqual(distinct(tokensOf(each))),
-    ),
-    { seed, numRuns: 5000 },
-  );
+  const textOf = (pieces) => fc.array(fc.constantFrom(...pieces), { size: "large" }).map((parts) => parts.join(""));
+  const code = textOf([..."aAbB12#-_./\\ (é→設", "Http", "HTTP", "re", "x".repeat(39), "123456789"]);
+  const listing = textOf([..."\n→\t|: x1", "\n1→", "\n 2\t", "\n3 |", "\n04: ", "\n5|", "\n2", "\nA3→", "\r"]);
+  const expectSameTokens = (each, isToolText) => {
+    const words = isToolText ? withoutLineNumbers(each) : each;
+    const wanted = [...tokensOf(words), words === each ? "" : MARKERS.lineNumbers];
+    expect(distinct([tokenize(each, isToolText).tokens])).toEqual(distinct(wanted));
+  };
+
+  test("gives the tokens that queries ask for", () =>
+    fc.assert(fc.property(fc.oneof(text, code, listing), fc.boolean(), expectSameTokens), { seed, numRuns: 5000 }));
+
+  test("gives the same wherever a long text is cut into pieces", () => {
+    const filler = fc.constantFrom("word ", "line\n", "x", "aB");
+    const long = fc
+      .tuple(filler, fc.integer({ min: 16_330, max: 16_400 }), fc.oneof(code, listing))
+      .map(([unit, length, rest]) => unit.repeat(length).slice(0, length) + rest);
+    fc.assert(fc.property(long, fc.boolean(), expectSameTokens), { seed, numRuns: 200 });
+  });
+
+  test("tells apart texts that differ only in punctuation, case or a line number", () => {
+    const texts = ["a == b", "a != b", "A == b", "1→a\n2→b", "1→a\n3→b", "x".repeat(20_000), `${"x".repeat(19_999)}y`];
+    expect(new Set(texts.map((each) => tokenize(each, true).checksum)).size).toBe(texts.length);
+    expect(tokenize("a == b", true).checksum).toBe(tokenize("a == b", true).checksum);
+  });
 });
 
 test("a colour code leaves no words of its own, and costs none", async () => {

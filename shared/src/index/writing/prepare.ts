@@ -5,11 +5,11 @@ import { LIMITS } from "../../base/limits";
 import { indexedText, MARKERS } from "../../base/words";
 import { isChat } from "../file";
 import { isEcho } from "./own-output";
-import { createTokenizer, type Tokenized } from "./tokenizer";
+import { createTokenizer } from "./tokenizer";
 
 const SHORTEST_COMPRESSED = 256;
 
-let tokenize: ((text: string) => Tokenized) | undefined;
+let tokenize: ReturnType<typeof createTokenizer> | undefined;
 
 /** One that still has its locator is not copied into the index. */
 export interface PreparedMessage extends MessageEntry {
@@ -58,7 +58,7 @@ export function wordsOf(message: PreparedMessage): Words {
   const { kind, locator } = message;
   const text = indexedText(message.text);
   const isCut = message.text.length > LIMITS.messageLength;
-  const { tokens, checksum } = (tokenize ??= createTokenizer())(text);
+  const { tokens, checksum } = (tokenize ??= createTokenizer())(text, !isChat(message));
   const markers = `${kind === "text" || kind === "command" ? "" : MARKERS[kind]} ${message.isEcho ? MARKERS.echo : ""}`;
   const isPlain = isChat(message) || text.length < SHORTEST_COMPRESSED;
   const copy = locator ? undefined : isPlain ? text : new Uint8Array(deflateRawSync(text, { level: 1 }));

@@ -1,6 +1,7 @@
 /**
  * Gives what `tokensOf` does, with few repeats and several times faster: every token of ASCII text is a stretch of that
  * text, so it is hashed and copied in place, and no string is made for it. Other words go through `tokensOf`.
+ * In tool text it also leaves out what `withoutLineNumbers` does.
  */
 import { hashOf } from "../../base/hash";
 import { MARKERS, MAX_JOINED_LENGTH, MAX_WORD_LENGTH, SEPARATING_BLOCKS, tokensOf } from "../../base/words";
@@ -16,11 +17,17 @@ enum Kind {
   Other = 32,
 }
 enum Code {
+  Tab = 9,
+  Newline = 10,
   Space = 32,
   Hash = 35,
   Slash = 47,
+  Zero = 48,
+  Colon = 58,
   Backslash = 92,
   Underscore = 95,
+  Bar = 124,
+  Arrow = 0x2192,
 }
 enum Size {
   /** A text is read in pieces, so that its length does not decide the memory needed. */
@@ -48,7 +55,7 @@ function kindsOfCharacters(): Uint8Array {
 }
 
 /** The buffers are constants of a closure, since V8 reaches those much faster than an object's fields. */
-export function createTokenizer(): (text: string) => Tokenized {
+export function createTokenizer(): (text: string, isToolText: boolean) => Tokenized {
   const kinds = kindsOfCharacters();
   const codes = new Uint16Array(Size.Piece + 1);
   const codeBytes = Buffer.from(codes.buffer);
@@ -59,7 +66,7 @@ export function createTokenizer(): (text: string) => Tokenized {
   /** The starts and ends of the stretches that are left to `tokensOf`. */
   const others = new Int32Array(Size.Piece + 2);
   const longWord = Buffer.from(`${MARKERS.longWord} `);
-  let [length, otherCount, textNumber] = [0, 0, 0];
+  let [length, otherCount, textNumber, lastLineNumber, lineNumberCount] = [0, 0, 0, 0, 0];
 
   const nextLow = (low: number, code: number): number => Math.imul(low ^ code, 0x01000193);
   const nextHigh = (high: number, code: number): number => Math.imul(high + code, 0x5bd1e995);
@@ -153,14 +160,32 @@ export function createTokenizer(): (text: string) => Tokenized {
     }
   }
 
-  function addPiece(end: number, checksumBefore: number): number {
+  function isLineNumber(start: number, end: number, isFirstPiece: boolean): boolean {
+    const next = codes[end]!;
+    const isMarked =
+      next === Code.Arrow ||
+      next === Code.Tab ||
+      next === Code.Bar ||
+      (next === Code.Space ? codes[end + 1] === Code.Bar : next === Code.Colon && codes[end + 1] === Code.Space);
+    if (!isMarked || end - start > Size.Number) return false;
+    let at = start;
+    while (at > 0 && codes[at - 1] === Code.Space) at--;
+    if (at > 0 ? codes[at - 1] !== Code.Newline : !isFirstPiece) return false;
+    let number = 0;
+    for (at = start; at < end; at++) number = 10 * number + codes[at]! - Code.Zero;
+    const follows = number === lastLineNumber + 1;
+    lastLineNumber = number;
+    return follows;
+  }
+
+  function addPiece(end: number, checksumBefore: number, isToolText: boolean, isFirst: boolean): number {
     let checksum = checksumBefore;
     for (let at = 0; at < end; at++) {
       let code = codes[at]!;
       let kind = kinds[code]!;
       if (kind !== Kind.Stop) {
         const start = at;
-        let held = kind & ~Kind.Upper;
+        let held = kind === Kind.Upper ? Kind.Lower : kind;
         let low = 0;
         let high = 0;
         do {
@@ -171,13 +196,15 @@ export function createTokenizer(): (text: string) => Tokenized {
         } while (kind !== Kind.Stop);
         checksum = nextHigh(checksum, low);
         const isPlainWord = held < Kind.Upper && at - start <= MAX_WORD_LENGTH;
-        // Other hashes for any other stretch, which may be the same as its only word.
-        if (claim(isPlainWord ? low : ~low, high)) {
-          others[otherCount] = start;
-          others[otherCount + 1] = at;
-          otherCount += held >= Kind.Other ? 2 : 0;
+        if (held === Kind.Digit && isToolText && isLineNumber(start, at, isFirst)) lineNumberCount++;
+        // Any other stretch is hashed differently, since it may be the same as its only word.
+        else if (claim(isPlainWord ? low : ~low, high)) {
           if (isPlainWord) copy(start, at, Code.Space);
           else if (held < Kind.Other) addCompound(start, at);
+          else {
+            others[otherCount++] = start;
+            others[otherCount++] = at;
+          }
         }
       }
       checksum = nextLow(checksum, code);
@@ -185,18 +212,22 @@ export function createTokenizer(): (text: string) => Tokenized {
     return checksum;
   }
 
-  /** Where the piece that starts at `start` ends. It is longer than a piece may be only if it is one stretch. */
+  /** A piece ends before a line end if it can. It is longer than a piece may be only if it is one stretch. */
   function pieceEnd(text: string, start: number): number {
     const isInside = (at: number): boolean => at < text.length && kinds[text.charCodeAt(at)] !== Kind.Stop;
-    let end = Math.min(start + Size.Piece, text.length);
+    let end = start + Size.Piece;
+    if (end >= text.length) return text.length;
+    const lineEnd = text.slice(start, end).lastIndexOf("\n");
+    if (lineEnd > 0) return start + lineEnd;
     while (end > start && isInside(end)) end--;
     if (end === start) for (end += Size.Piece; isInside(end);) end++;
     return end;
   }
 
-  return (text) => {
+  return (text, isToolText) => {
     let [tokens, checksum] = ["", 0];
     textNumber++;
+    lastLineNumber = lineNumberCount = 0;
     for (let start = 0, piece; start < text.length; start += piece.length) {
       piece = text.slice(start, pieceEnd(text, start));
       if (piece.length > Size.Piece) {
@@ -205,13 +236,13 @@ export function createTokenizer(): (text: string) => Tokenized {
         continue;
       }
       codeBytes.write(piece, "utf16le");
-      codes[piece.length] = Code.Space;
+      codes[piece.length] = Code.Newline;
       length = otherCount = 0;
-      checksum = addPiece(piece.length, checksum);
+      checksum = addPiece(piece.length, checksum, isToolText, start === 0);
       tokens += output.toString("latin1", 0, length);
       for (let at = 0; at < otherCount; at += 2)
         tokens += `${tokensOf(piece.slice(others[at], others[at + 1])).join(" ")} `;
     }
-    return { tokens, checksum };
+    return { tokens: lineNumberCount ? `${tokens}${MARKERS.lineNumbers} ` : tokens, checksum };
   };
 }

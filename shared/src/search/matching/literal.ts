@@ -1,5 +1,5 @@
-import { isUnspaced, pairsOf, runsOf, tokenOf } from "../../base/words";
-import { ANY_MESSAGE, type TokenQuery } from "../../index/token-query";
+import { isUnspaced, MARKERS, pairsOf, runsOf, tokenOf } from "../../base/words";
+import { ANY_MESSAGE, mapLeaves, type TokenQuery } from "../../index/token-query";
 
 const TELLING_LENGTH = 3;
 
@@ -28,4 +28,11 @@ export function withoutIdleFragments(query: TokenQuery, narrowed = tells(query))
   if ("fragment" in query) return narrowed || query.fragment.length < TELLING_LENGTH ? ANY_MESSAGE : query;
   if ("all" in query) return { all: query.all.map((part) => withoutIdleFragments(part, narrowed)) };
   return "any" in query ? { any: query.any.map((part) => withoutIdleFragments(part, narrowed || tells(part))) } : query;
+}
+
+/** Line numbers are not indexed, so any number may be one in a message that has them. */
+export function withLineNumbers(query: TokenQuery): TokenQuery {
+  return mapLeaves(query, (leaf) =>
+    /^\d+$/.test("token" in leaf ? leaf.token : leaf.fragment) ? { any: [leaf, { token: MARKERS.lineNumbers }] } : leaf,
+  );
 }

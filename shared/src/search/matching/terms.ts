@@ -1,10 +1,10 @@
 import type { Range, Switches } from "../../api";
-import { fold, isUnspaced, jointOf, partsOf, runsOf, tokenOf, type Run } from "../../base/words";
+import { fold, isUnspaced, jointOf, partsOf, runsOf, tokenOf, withoutLineNumbers, type Run } from "../../base/words";
 import type { TextTable } from "../../index/file";
 import type { TokenQuery } from "../../index/token-query";
 import { cached } from "../cache";
 import { findForms, findText, sharedStart } from "./find";
-import type { Edge, FoldedText } from "./folded-text";
+import { FoldedText, type Edge } from "./folded-text";
 import { literalQuery } from "./literal";
 import { formsOf } from "./word-forms";
 
@@ -54,9 +54,11 @@ export function wordTerm(typed: string, typing: boolean, options: Options = {}):
     word: { token, prefix },
     complete: prefix && decided ? wordTerm(typed, false) : undefined,
     query: () => ({ any: choices }),
-    find(text, _table, limit) {
+    find(searched, table, limit) {
       if (!decided)
-        return findText(text, matchCase ? typed : token, matchCase, [edge, isOpen ? "anywhere" : edge], limit);
+        return findText(searched, matchCase ? typed : token, matchCase, [edge, isOpen ? "anywhere" : edge], limit);
+      const text =
+        table === "tools" && /^\d/.test(token) ? new FoldedText(withoutLineNumbers(searched.original)) : searched;
       const whole = findForms(text, start, forms, isOpen, limit);
       if (whole.length || parts.length < 2) return whole;
       const found = parts.map((part, at) => findForms(text, part, [part], isPrefix(at), limit));
