@@ -73,8 +73,9 @@ export async function warmIndex(home) {
 
 export function firstIndex(home) {
   for (const file of indexFiles(home)) fs.rmSync(file);
-  const report = "data:text/javascript,process.on('exit',()=>process.stderr.write(' '+process.resourceUsage().maxRSS))";
-  const { ms, stdout, stderr } = timed(process.execPath, ["--import", report, COMMAND, "index", "--json"], home.env);
+  const report = path.join(home.env.LEFTOFF_HOME, "report-memory.cjs");
+  fs.writeFileSync(report, "process.on('exit', () => process.stderr.write(' ' + process.resourceUsage().maxRSS))");
+  const { ms, stdout, stderr } = timed(process.execPath, ["--require", report, COMMAND, "index", "--json"], home.env);
   const indexBytes = indexFiles(home).reduce((sum, file) => sum + fs.statSync(file).size, 0);
   return { ms, indexBytes, peakMb: (Number(stderr.split(" ").at(-1)) * 1024) / 1e6, ...JSON.parse(stdout) };
 }

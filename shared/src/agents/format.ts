@@ -36,8 +36,8 @@ export interface Format<State, From extends Source = Source> {
   start(): State;
   /** Whether a line can be left unparsed, from its first bytes. It must be one that `read` would ignore. */
   skips?(head: string, line: Buffer, source: From): boolean;
-  /** The line without long text that `read` would ignore. It may be changed in place. */
-  abridge?(line: Buffer): Buffer;
+  /** The line without long text that `read` would ignore. If that is not JSON, the whole line is read. */
+  abridge?(head: string, line: Buffer): Buffer | undefined;
   /** What a record shares with itself in another copy of the file. Without one, the whole line has to be the same. */
   identityOf?(record: Json): string | undefined;
   read(record: Json, context: RecordContext<State, From>): void;

@@ -2,6 +2,7 @@ import type { Batch } from "./agent";
 import { digest } from "./digest";
 import type { Entry } from "./entries";
 import type { Format, RecordContext, Source } from "./format";
+import type { Json } from "./json";
 import { type Line, isBlank, isCompressed, openLines, parseLine } from "./lines";
 import { withoutLongStringEnds } from "./long-strings";
 import { type Position, type Snapshot, fingerprintOf, hasOnlyGrown, isUnchanged, snapshotOf } from "./position";
@@ -64,6 +65,10 @@ function canGoOn({ positions }: Cursor<unknown>, files: { source: Source; now: S
   });
 }
 
+function recordOf(bytes: Buffer | undefined): Json | undefined {
+  return bytes?.length ? parseLine({ bytes: withoutLongStringEnds(bytes) }) : undefined;
+}
+
 class Reader<State, From extends Source> {
   private entries: Entry[] = [];
   private textLength = 0;
@@ -117,10 +122,9 @@ class Reader<State, From extends Source> {
   private take(source: From, line: Line, lineNumber: number): boolean {
     const { bytes, terminated } = line;
     const isLong = terminated && bytes !== undefined && bytes.length > WORTH_SKIPPING_BYTES;
-    const isSkipped = isLong && this.format.skips?.(bytes.toString("latin1", 0, HEAD_BYTES), bytes, source);
-    if (isSkipped && !bytes.includes(SECOND_RECORD)) return true;
-    const needed = (isLong && this.format.abridge?.(bytes)) || bytes;
-    const record = needed?.length ? parseLine({ bytes: withoutLongStringEnds(needed) }) : undefined;
+    const head = isLong ? bytes.toString("latin1", 0, HEAD_BYTES) : "";
+    if (isLong && this.format.skips?.(head, bytes, source) && !bytes.includes(SECOND_RECORD)) return true;
+    const record = (isLong && recordOf(this.format.abridge?.(head, bytes))) || recordOf(bytes);
     if (!record) {
       if (terminated && !isBlank(line)) this.add({ type: "skipped-line" });
       return terminated;

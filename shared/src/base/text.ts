@@ -29,7 +29,7 @@ export function sliceWhole(text: string, start: number, end: number): string {
 
 /** The nearest place at or before `index` where the text can be cut. */
 export function boundary(text: string, index: number): number {
-  return index > 0 && (text.charCodeAt(index) & 0xfc00) === 0xdc00 ? index - 1 : index;
+  return index > 0 && index < text.length && (text.charCodeAt(index) & 0xfc00) === 0xdc00 ? index - 1 : index;
 }
 
 /** The start of a text. It stops short of a secret that it would split, since half of one could no longer be masked. */

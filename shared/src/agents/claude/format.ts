@@ -2,9 +2,9 @@ import { digest } from "../digest";
 import { type Format, type RecordContext, leadingType } from "../format";
 import { type Json, asCount, asObject, asText, asTime, contentText, holdsText } from "../json";
 import { readAssistant } from "./assistant";
-import { withoutFileCopy } from "./file-copies";
 import { relayedRecord, skipsProgress } from "./progress";
 import { flushAbsorbed, readQueueOperation } from "./queue";
+import { withoutRepeats } from "./repeats";
 import { readDescription, readEnvelope } from "./session-facts";
 import { type ClaudeSource, type State, type Step, startState } from "./state";
 import { subagentOf } from "./subagents";
@@ -18,17 +18,23 @@ const ATTACHMENT_TYPE = /^\{(?:"\w+":[^,{[]*,)*"attachment":\{"type":"(\w+)"/;
 
 const CHAIN_TYPES = new Set<unknown>(["user", "assistant", "system", "attachment"]);
 
+/** Most lines, and so known without finding which object the first `type` belongs to. A wrong yes costs only time. */
+function isConversation(head: string): boolean {
+  const at = head.indexOf('"type":"') + '"type":"'.length;
+  return head.startsWith('user"', at) || head.startsWith('assistant"', at) || head.startsWith('message"', at);
+}
+
 export const claudeFormat: Format<State, ClaudeSource> = {
   start: startState,
   identityOf: (record) => asText(record.uuid),
   skips(head, line, source) {
+    if (isConversation(head)) return false;
     const type = leadingType(head) ?? "";
-    if (type === "user" || type === "assistant") return false;
     if (type === "progress") return skipsProgress(head, line, source);
     if (IGNORED.test(type)) return true;
     return head.includes('"attachment":') && isKnownAttachment(ATTACHMENT_TYPE.exec(head)?.[1]);
   },
-  abridge: withoutFileCopy,
+  abridge: withoutRepeats,
   read(record, reading) {
     if (CHAIN_TYPES.has(record.type)) return readChained(record, reading);
     if (record.type === "progress") return readProgress(record, reading);

@@ -50,29 +50,44 @@ export interface State {
   withdrawn: Queued[];
   betweenCount: number;
   /** The queue was shown as it stood at the end of the file. */
-  showedQueue?: boolean;
+  showedQueue: boolean | undefined;
   tasks: (Todo & { id: string })[];
-  worktree?: { path: string; mainCheckout: string };
+  worktree: { path: string; mainCheckout: string } | undefined;
   taskCount: number;
   /** Of records without a uuid. */
   unnamedCount: number;
   promptCount: number;
-  firstPromptId?: string;
-  lastPromptAt?: number;
-  lastTypedId?: string;
-  lastReplyId?: string;
+  firstPromptId: string | undefined;
+  lastPromptAt: number | undefined;
+  lastTypedId: string | undefined;
+  lastReplyId: string | undefined;
   /** The latest record of the main conversation. */
-  lastId?: string;
-  latestAt?: number;
+  lastId: string | undefined;
+  latestAt: number | undefined;
   /** Records up to this time are being written a second time. */
-  replayedUntil?: number;
+  replayedUntil: number | undefined;
   /** A model was chosen with `[1m]`. */
-  wideWindow?: boolean;
+  wideWindow: boolean | undefined;
 }
 
+/** Every field is there from the start. V8 compiles a function again for each new shape that it meets. */
 export function startState(): State {
   return {
-    facts: {},
+    facts: {
+      cwd: undefined,
+      mainCheckout: undefined,
+      lastCwd: undefined,
+      branch: undefined,
+      version: undefined,
+      createdAt: undefined,
+      forkedFrom: undefined,
+      continuedIn: undefined,
+      startedIn: undefined,
+      scripted: undefined,
+      context: undefined,
+      title: undefined,
+      archived: undefined,
+    },
     titles: {},
     summaries: [],
     turns: [],
@@ -87,6 +102,16 @@ export function startState(): State {
     taskCount: 0,
     unnamedCount: 0,
     promptCount: 0,
+    showedQueue: undefined,
+    worktree: undefined,
+    firstPromptId: undefined,
+    lastPromptAt: undefined,
+    lastTypedId: undefined,
+    lastReplyId: undefined,
+    lastId: undefined,
+    latestAt: undefined,
+    replayedUntil: undefined,
+    wideWindow: undefined,
   };
 }
 
@@ -127,6 +152,7 @@ export function say(step: Step, block: number | string, said: Said): string {
     inherited,
     subagentId,
     locator,
+    line: undefined,
   });
   return id;
 }

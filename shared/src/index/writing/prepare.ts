@@ -13,8 +13,8 @@ let tokenize: ReturnType<typeof createTokenizer> | undefined;
 
 /** One that still has its locator is not copied into the index. */
 export interface PreparedMessage extends MessageEntry {
-  isEcho?: boolean;
-  words?: Words;
+  isEcho: boolean;
+  words: Words | undefined;
 }
 
 export type PreparedEntry = Exclude<Entry, MessageEntry> | PreparedMessage;
@@ -30,17 +30,39 @@ export interface Words {
   isCut: boolean;
 }
 
-/** `echoing` holds the tools and threads whose next output is Leftoff's own. Entries are changed in place. */
+/** `echoing` holds the tools and threads whose next output is Leftoff's own. */
 export function prepare(entries: Entry[], echoing: Set<string>, canRecall: boolean): PreparedEntry[] {
-  const prepared: PreparedEntry[] = withoutReplaced(entries);
-  for (const entry of prepared) {
-    if (entry.type !== "message") continue;
-    entry.isEcho = isEcho(entry, echoing);
-    if (!entry.locator) continue;
-    if (canRecall && !isChat(entry)) entry.edits &&= undefined;
-    else entry.locator = undefined;
-  }
-  return prepared;
+  return withoutReplaced(entries).map((entry) =>
+    entry.type === "message" ? prepareMessage(entry, echoing, canRecall) : entry,
+  );
+}
+
+/** Readers give messages many shapes. The code that follows runs faster on one. */
+function prepareMessage(message: MessageEntry, echoing: Set<string>, canRecall: boolean): PreparedMessage {
+  const {
+    type,
+    id,
+    role,
+    kind,
+    form,
+    text,
+    callId,
+    at,
+    origin,
+    inherited,
+    rewound,
+    subagentId,
+    tool,
+    failed,
+    turn,
+    line,
+  } = message;
+  const locator = canRecall && !isChat(message) ? message.locator : undefined;
+  // prettier-ignore
+  return {
+    type, id, role, kind, form, text, callId, at, origin, inherited, rewound, subagentId, tool, failed, turn, line, locator,
+    edits: locator ? undefined : message.edits, isEcho: isEcho(message, echoing), words: undefined,
+  };
 }
 
 /** Each line of a reply repeats its usage, and each reply states the context. Only the last of them counts. */

@@ -57,7 +57,7 @@ function kindsOfCharacters(): Uint8Array {
 /** The buffers are constants of a closure, since V8 reaches those much faster than an object's fields. */
 export function createTokenizer(): (text: string, isToolText: boolean) => Tokenized {
   const kinds = kindsOfCharacters();
-  const codes = new Uint16Array(Size.Piece + 1);
+  const codes = new Uint16Array(Size.Piece + 2);
   const codeBytes = Buffer.from(codes.buffer);
   const output = Buffer.allocUnsafeSlow(Size.Piece * Size.Growth);
   /** Each slot has the two hashes of a stretch whose tokens have been given. Adding `textNumber` to one empties them all. */
@@ -65,8 +65,8 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
   const partStarts = new Int32Array(MAX_WORD_LENGTH + 1);
   /** The starts and ends of the stretches that are left to `tokensOf`. */
   const others = new Int32Array(Size.Piece + 2);
-  const longWord = Buffer.from(`${MARKERS.longWord} `);
-  let [length, otherCount, textNumber, lastLineNumber, lineNumberCount] = [0, 0, 0, 0, 0];
+  let [length, otherCount, textNumber, lastLineNumber] = [0, 0, 0, 0];
+  let [hasLongWord, hasLineNumbers] = [false, false];
 
   const nextLow = (low: number, code: number): number => Math.imul(low ^ code, 0x01000193);
   const nextHigh = (high: number, code: number): number => Math.imul(high + code, 0x5bd1e995);
@@ -125,8 +125,9 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
     if (!isNew(start, end)) return;
     output[length++] = Code.Underscore;
     copy(start, gapStart, first === Code.Backslash ? Code.Slash : first);
-    if (gapEnd - gapStart === 2 && (first !== Code.Backslash || last !== Code.Backslash))
-      output[length++] = last === Code.Backslash ? Code.Slash : last;
+    const endsWithBackslash = last === Code.Backslash;
+    if (gapEnd - gapStart === 2 && !(first === last && endsWithBackslash))
+      output[length++] = endsWithBackslash ? Code.Slash : last;
     copy(gapEnd, end, Code.Space);
   }
 
@@ -142,16 +143,16 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
         inside |= end > start ? kind : 0;
       }
       if (held === 0) continue;
-      if (end - start > MAX_WORD_LENGTH) {
-        copy(start, start + MAX_WORD_LENGTH, Code.Space);
-        for (const code of longWord) output[length++] = code;
-      } else if (isNew(start, end)) {
-        copy(start, end, Code.Space);
-        if (inside & Kind.Upper) addHumps(start, end);
+      const isLong = end - start > MAX_WORD_LENGTH;
+      const isNumber = end - start <= Size.Number && held === Kind.Digit;
+      hasLongWord ||= isLong;
+      if (isNew(start, end)) {
+        copy(start, Math.min(end, start + MAX_WORD_LENGTH), Code.Space);
+        if (inside & Kind.Upper && !isLong) addHumps(start, end);
       }
       if (start === from || codes[start - 1] !== Code.Hash) {
         if (start - lastEnd <= 2) addJoint(lastStart, lastEnd, start, end);
-      } else if (held === Kind.Digit && end - start <= Size.Number) {
+      } else if (isNumber) {
         output[length++] = Code.Underscore;
         copy(start - 1, end, Code.Space);
       }
@@ -162,11 +163,13 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
 
   function isLineNumber(start: number, end: number, isFirstPiece: boolean): boolean {
     const next = codes[end]!;
+    const pair = (next << 16) | codes[end + 1]!;
     const isMarked =
-      next === Code.Arrow ||
+      pair === ((Code.Space << 16) | Code.Bar) ||
+      pair === ((Code.Colon << 16) | Code.Space) ||
       next === Code.Tab ||
       next === Code.Bar ||
-      (next === Code.Space ? codes[end + 1] === Code.Bar : next === Code.Colon && codes[end + 1] === Code.Space);
+      next === Code.Arrow;
     if (!isMarked || end - start > Size.Number) return false;
     let at = start;
     while (at > 0 && codes[at - 1] === Code.Space) at--;
@@ -196,7 +199,7 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
         } while (kind !== Kind.Stop);
         checksum = nextHigh(checksum, low);
         const isPlainWord = held < Kind.Upper && at - start <= MAX_WORD_LENGTH;
-        if (held === Kind.Digit && isToolText && isLineNumber(start, at, isFirst)) lineNumberCount++;
+        if (held === Kind.Digit && isToolText && isLineNumber(start, at, isFirst)) hasLineNumbers = true;
         // Any other stretch is hashed differently, since it may be the same as its only word.
         else if (claim(isPlainWord ? low : ~low, high)) {
           if (isPlainWord) copy(start, at, Code.Space);
@@ -227,7 +230,8 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
   return (text, isToolText) => {
     let [tokens, checksum] = ["", 0];
     textNumber++;
-    lastLineNumber = lineNumberCount = 0;
+    lastLineNumber = 0;
+    hasLongWord = hasLineNumbers = false;
     for (let start = 0, piece; start < text.length; start += piece.length) {
       piece = text.slice(start, pieceEnd(text, start));
       if (piece.length > Size.Piece) {
@@ -243,6 +247,8 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
       for (let at = 0; at < otherCount; at += 2)
         tokens += `${tokensOf(piece.slice(others[at], others[at + 1])).join(" ")} `;
     }
-    return { tokens: lineNumberCount ? `${tokens}${MARKERS.lineNumbers} ` : tokens, checksum };
+    if (hasLongWord) tokens += `${MARKERS.longWord} `;
+    if (hasLineNumbers) tokens += `${MARKERS.lineNumbers} `;
+    return { tokens, checksum };
   };
 }
