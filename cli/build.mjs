@@ -72,7 +72,7 @@ const banner = { js: 'const require=process.getBuiltinModule("node:module").crea
 
 const others = await Promise.all([
   ...LARGE_PACKAGES.map((name) => bundle(name, fileOf(name))),
-  bundle("shared/src/helper.ts", "helper.cjs"),
+  bundle("shared/src/helper.ts", "helper.cjs", { plugins: [separatePackages] }),
   bundle("cli/src/picker/pick.tsx", "picker.mjs", { banner, plugins: [inkStandIns] }),
   bundle("cli/src/mcp/server.ts", "mcp.mjs", { banner }),
 ]);

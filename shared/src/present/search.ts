@@ -13,7 +13,7 @@ export function describeTotal(
   const isAll = counted && shown >= total;
   if (nearCount === 0)
     return isAll ? plural(total, "session") : `top ${withCommas(shown)} of ${withCommas(total)}${counted ? "" : "+"}`;
-  const full = total > nearCount ? `${count(total - nearCount, "session")}, ` : "";
+  const full = total > nearCount ? `${count(total - nearCount, "session")}${isAll ? "," : " and"} ` : "";
   return `${isAll ? "" : `top ${withCommas(shown)} of `}${full}${count(nearCount, "near match", "near matches")}`;
 }
 

@@ -89,6 +89,18 @@ test("a large history is read in a thread, newest first, and can be searched whi
   await Promise.all([engine.close(), reader.close()]);
 });
 
+test.each([200, 450])("the thread reads each of %i sessions as itself", async (count) => {
+  const { home, sessions } = homeWith(...Array.from({ length: count }, (_, at) => `Fix ledger${at}x`));
+  sessions[0].bash("cat", "padding ".repeat(2_200_000));
+  const engine = openEngine({ env: home.env, helperScript: helperScript() });
+  await engine.refresh({ mode: "wait" });
+  const listed = (await engine.search({ query: "", limit: 0 })).sessions;
+  expect(new Map(listed.map(({ id, title }) => [id, title]))).toEqual(
+    new Map(sessions.map(({ id }, at) => [id, `Fix ledger${at}x`])),
+  );
+  await engine.close();
+});
+
 test("copies are not made while a release with an older index is making them", async () => {
   const home = scratchHome();
   const { id } = claudeSession(home).prompt("Fix the ledger");

@@ -12,6 +12,21 @@ test.each([3, 70])("a word in %i titles is found in each of its forms and places
   expect([(await h.search("retry ")).total, (await h.search("retr")).total]).toEqual([count, count]);
 });
 
+test.each([2, 70])("among %i sessions, letters that fold to several move no match to a neighbour", async (count) => {
+  const h = await history((home) => ({
+    ...Array.from({ length: count }, (_, at) => titled(home, `${"Straße ".repeat(at % 9)}quota`)),
+    other: titled(home, "Große Straße"),
+    branch: claudeSession(home, { branch: "fix/quota" }).prompt("Hello").title("First"),
+    project: claudeSession(home, { cwd: `${home.home}/quota` })
+      .prompt("Hello")
+      .title("Second"),
+  }));
+  const found = (await h.search("quota ", { limit: 0 })).sessions.map(({ id }) => id);
+  expect(found).toHaveLength(count + 2);
+  expect(found.slice(-2)).toEqual([h.sessions.branch.id, h.sessions.project.id]);
+  expect((await h.search("q")).total).toBe(count);
+});
+
 test("a title is found by a typo in any of its letters, and no longer once it is renamed", async () => {
   const h = await history((home) => ({ one: titled(home, "Kubernetes rollout"), other: titled(home, "Invoices") }));
   for (const typo of ["xubernetes ", "kuberxetes ", "kubernetex ", "kxbernetxs ", "rololut "])

@@ -38,27 +38,10 @@ export function prepare(entries: Entry[], echoing: Set<string>, canRecall: boole
 }
 
 /** Readers give messages many shapes. The code that follows runs faster on one. */
+// prettier-ignore
 function prepareMessage(message: MessageEntry, echoing: Set<string>, canRecall: boolean): PreparedMessage {
-  const {
-    type,
-    id,
-    role,
-    kind,
-    form,
-    text,
-    callId,
-    at,
-    origin,
-    inherited,
-    rewound,
-    subagentId,
-    tool,
-    failed,
-    turn,
-    line,
-  } = message;
+  const { type, id, role, kind, form, text, callId, at, origin, inherited, rewound, subagentId, tool, failed, turn, line } = message;
   const locator = canRecall && !isChat(message) ? message.locator : undefined;
-  // prettier-ignore
   return {
     type, id, role, kind, form, text, callId, at, origin, inherited, rewound, subagentId, tool, failed, turn, line, locator,
     edits: locator ? undefined : message.edits, isEcho: isEcho(message, echoing), words: undefined,

@@ -3,7 +3,7 @@ import { TEXT_TABLES, type TextTable } from "../file";
 import { keyOf, type RowRange } from "../rows";
 
 const WAITING_BYTES = 4_000_000;
-const WORTH_FLUSHING_BYTES = 500_000;
+const WORTH_FLUSHING_BYTES = WAITING_BYTES / 2;
 const WAITING_MESSAGES = 40_000;
 
 /**

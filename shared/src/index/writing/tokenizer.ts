@@ -56,6 +56,7 @@ function kindsOfCharacters(): Uint8Array {
 
 /** The buffers are constants of a closure, since V8 reaches those much faster than an object's fields. */
 export function createTokenizer(): (text: string, isToolText: boolean) => Tokenized {
+  const { imul } = Math;
   const kinds = kindsOfCharacters();
   const codes = new Uint16Array(Size.Piece + 2);
   const codeBytes = Buffer.from(codes.buffer);
@@ -68,8 +69,8 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
   let [length, otherCount, textNumber, lastLineNumber] = [0, 0, 0, 0];
   let [hasLongWord, hasLineNumbers] = [false, false];
 
-  const nextLow = (low: number, code: number): number => Math.imul(low ^ code, 0x01000193);
-  const nextHigh = (high: number, code: number): number => Math.imul(high + code, 0x5bd1e995);
+  const nextLow = (low: number, code: number): number => imul(low ^ code, 0x01000193);
+  const nextHigh = (high: number, code: number): number => imul(high + code, 0x5bd1e995);
 
   function claim(low: number, high: number): boolean {
     const slot = ((low ^ high) >>> (32 - Size.SlotBits)) << 1;
