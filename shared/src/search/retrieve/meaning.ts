@@ -13,6 +13,7 @@ import { firstRow } from "../../index/rows";
 import { TITLE_POSITION, Vectors, type PassagePlace } from "../../index/vectors";
 import type { Embed } from "../../meaning/model";
 import { passageTexts } from "../../meaning/passages";
+import { cached } from "../cache";
 import type { SearchContext } from "../context";
 import type { ParsedQuery } from "../query/parse";
 import { narrowsRows, picksMessages } from "../query/scope";
@@ -76,14 +77,22 @@ function scopeTest({ index, scope }: SearchContext, key: number): (passage: Pass
 }
 
 function closenessTo(query: Int8Array, vectors: Vectors, context: SearchContext, keys: number[]): Closeness {
+  const { catalog } = context;
   const ofSessions = vectors.ofSessions();
-  const embedded = keys.flatMap((key) => {
-    const listing = context.catalog.byKey.get(key);
-    const name = listing ? sessionKey(listing) : "";
-    const vector = ofSessions.get(name);
-    return vector ? { key, name, whole: similarityOf(query, vector) } : [];
-  });
+  // Making each name again, and hashing it, would take longer than comparing its vector.
+  const names = cached(
+    catalog,
+    "session names",
+    () => new Map(catalog.listings.map((listing) => [listing.key, sessionKey(listing)])),
+    ({ size }) => 120 * size,
+  );
+  const vectorOf = (key: number): Int8Array | undefined => ofSessions.get(names.get(key) ?? "");
+  const embedded = keys.filter(vectorOf);
+  const wholes = new Float64Array(embedded.map((key) => similarityOf(query, vectorOf(key)!)));
+  const leastWhole = wholes.toSorted().at(-COMPARED_CLOSELY) ?? -Infinity;
   const closest = embedded
+    .filter((_, at) => wholes[at]! >= leastWhole)
+    .map((key) => ({ key, name: names.get(key)!, whole: similarityOf(query, vectorOf(key)!) }))
     .sort((a, b) => b.whole - a.whole)
     .slice(0, COMPARED_CLOSELY)
     .flatMap(({ key, name, whole }) => {
@@ -103,11 +112,10 @@ function closenessTo(query: Int8Array, vectors: Vectors, context: SearchContext,
     .sort((a, b) => b.similarity - a.similarity);
 
   const least = closest.at(-1)?.similarity ?? 0;
-  const leads = new Map(embedded.map(({ key }) => [key, 0]));
-  for (const { key, similarity } of closest) leads.set(key, similarity - least);
+  const leads = new Map(closest.map(({ key, similarity }) => [key, similarity - least]));
   const similar = closest.slice(0, MAX_SIMILAR).filter(({ similarity }) => similarity >= LEAST_SIMILARITY);
   return {
-    lead: (key) => leads.get(key),
+    lead: (key) => leads.get(key) ?? (vectorOf(key) && 0),
     bestLead: (closest[0]?.similarity ?? 0) - least,
     similar: new Map(similar.map(({ key, passage }) => [key, passage])),
   };
