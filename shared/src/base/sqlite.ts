@@ -86,6 +86,11 @@ export class Database {
     return { changes: Number(changes), lastInsertRowid: Number(lastInsertRowid) };
   }
 
+  /** `run` without its result, which takes about as long to make as a small row does to write. */
+  write(sql: string, ...values: SqlValue[]): void {
+    this.attempt(() => this.prepared(sql).get(...values));
+  }
+
   /**
    * `insert` is the statement up to its VALUES, and `values` are those of any number of rows, end to end. They go in many
    * at a time, since a call of the driver costs about as much as a row.
@@ -95,7 +100,7 @@ export class Database {
     let at = 0;
     for (const count of ROWS_AT_ONCE) {
       const [sql, size] = [`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, count * columnCount];
-      for (; at + size <= values.length; at += size) this.run(sql, ...values.slice(at, at + size));
+      for (; at + size <= values.length; at += size) this.write(sql, ...values.slice(at, at + size));
     }
   }
 

@@ -93,13 +93,14 @@ export function resetIndex(index: Database): void {
   for (const [name, columns] of Object.entries(TABLES)) index.exec(`CREATE TABLE ${name} ${columns}`);
   for (const [name, module] of Object.entries(VIRTUAL_TABLES))
     index.exec(`CREATE VIRTUAL TABLE ${name} USING ${module}`);
+  // FTS5 can skip within a word's rows only where they fill several pages, so small pages make look-ups quicker.
   index.exec(`
     CREATE INDEX messagesByOrigin ON messages (origin) WHERE origin IS NOT NULL;
     CREATE INDEX faultySessions ON sessions (key) WHERE skippedLines > 0 OR failure IS NOT NULL;
     CREATE INDEX filesByPath ON files (path);
     CREATE INDEX commandsByRow ON commands (row);
     INSERT INTO chat (chat, rank) VALUES ('hashsize', 4000000), ('automerge', 8), ('pgsz', 1000);
-    INSERT INTO tools (tools, rank) VALUES ('hashsize', 8000000), ('automerge', 16), ('pgsz', 1000);
+    INSERT INTO tools (tools, rank) VALUES ('hashsize', 4000000), ('automerge', 16), ('pgsz', 1000);
     PRAGMA user_version = 1`);
   writeMeta(index, "build", crypto.randomUUID());
 }

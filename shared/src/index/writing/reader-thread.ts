@@ -14,7 +14,7 @@ import { takeWords } from "./prepare";
 import { readJobs, type Reading } from "./read-jobs";
 
 /** How far the reader may run ahead, which has to last while the writer commits. */
-const QUEUE_KILOBYTES = 14 * 1024;
+const QUEUE_KILOBYTES = 9 * 1024;
 /** With more than this waiting, the writer is the slower of the two, and the reader finds the words for it. */
 const BUSY_KILOBYTES = 2 * 1024;
 const ENTRY_BYTES = 300;

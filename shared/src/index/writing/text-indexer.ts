@@ -53,7 +53,7 @@ export class TextIndexer {
     TEXT_TABLES.forEach((table, number) => {
       const sql = `INSERT INTO ${table} (rowid, tokens) VALUES (CAST(? AS INTEGER), CAST(? AS TEXT))`;
       for (const at of order)
-        if (tables[at] === number) this.index.run(sql, rows[at]!, bytes.subarray(starts[at], starts[at + 1]));
+        if (tables[at] === number) this.index.write(sql, rows[at]!, bytes.subarray(starts[at], starts[at + 1]));
     });
     this.count = 0;
   }

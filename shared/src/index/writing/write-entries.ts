@@ -52,7 +52,7 @@ export class BatchWriter {
     index.insertAll("INSERT OR FAIL INTO texts", 3, this.texts);
     index.insertAll("INSERT OR FAIL INTO commands", 2, this.commands);
     for (const [column, ...rows] of this.flags)
-      index.run(`UPDATE messages SET ${column} = 1 WHERE row BETWEEN ? AND ?`, ...rows);
+      index.write(`UPDATE messages SET ${column} = 1 WHERE row BETWEEN ? AND ?`, ...rows);
   }
 
   private writeEntry(entry: PreparedEntry): unknown {
@@ -68,14 +68,14 @@ export class BatchWriter {
           Object.fromEntries(Object.entries(entry.facts).filter(([, value]) => value !== undefined)),
         );
       case "subagent":
-        return index.run(
+        return index.write(
           `INSERT INTO subagents VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
            SET type = coalesce(excluded.type, type), description = coalesce(excluded.description, description)`,
           ...[key, entry.id, entry.agentType ?? null, entry.description ?? null],
         );
       case "file":
         return this.atMessage(entry.messageId, (row) =>
-          index.run(
+          index.write(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET added = max(added, excluded.added), removed = max(removed, excluded.removed)",
             ...[
               row,
@@ -97,14 +97,14 @@ export class BatchWriter {
           this.flags.push(["rewound", row, firstRow(key) + state.mainCount - 1]),
         );
       case "commit":
-        return index.run(
+        return index.write(
           "INSERT OR IGNORE INTO links VALUES (?, ?, NULL, ?, NULL)",
           key,
           entry.sha.toLowerCase(),
           entry.messageId ?? null,
         );
       case "pull-request":
-        return index.run(
+        return index.write(
           "INSERT INTO links VALUES (?, ?, ?, NULL, ?) ON CONFLICT DO UPDATE SET created = coalesce(created, excluded.created), messageId = NULL",
           ...[key, entry.url, entry.number, entry.created ? 1 : null],
         );
@@ -148,7 +148,7 @@ export class BatchWriter {
     if (text !== undefined) this.texts.push(row, text, message.edits ? JSON.stringify(message.edits) : null);
     if (typeof text === "string" && role === "user" && !subagentId && isChat(message)) {
       for (const { target, number } of namedPullRequests(text))
-        index.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, NULL)", key, target, number, id);
+        index.write("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, NULL)", key, target, number, id);
     }
     if (isCut) state.cutMessages++;
     if (message.inherited && !subagentId) state.declaredInheritedUntil = row;
@@ -158,7 +158,7 @@ export class BatchWriter {
 
   private writeUsage(usage: UsageEntry): void {
     // prettier-ignore
-    this.index.run(
+    this.index.write(
       "INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
       this.key, hashOf(usage.id), usage.model ?? null, usage.at ?? null, usage.input, usage.output, usage.cacheRead,
       usage.cacheWrite, usage.cacheWriteLong ?? 0, usage.fast ? 1 : 0, usage.webSearches ?? 0, usage.costUsd ?? null,
