@@ -132,7 +132,7 @@ async function atSize(gigabytes, { meaning }) {
 async function ownHistory({ home: folder, queries: queryFile, meaning }) {
   const home = homeFor(path.resolve(folder), "own");
   heading(path.basename(home.home));
-  firstIndexRows(home, { rounds: 3, limit: 2 });
+  firstIndexRows(home, { rounds: 7, limit: 2 });
   if (queryFile) await relevanceRows(home, queryFile);
   if (queryFile && meaning) await meaningRows(home, queryFile);
 }

@@ -25,9 +25,16 @@ export function isCompressed(file: string): boolean {
   return file.endsWith(".zst");
 }
 
-/** The lines of a plain or `.zst` file. Offsets count unpacked bytes, and `end` applies to plain files only. */
-export async function openLines(file: string, start = 0, end = Infinity): Promise<Iterable<Line>> {
-  if (!isCompressed(file)) return splitLines(plainChunks(file, start, end), start);
+type ChunkListener = (chunk: Buffer, start: number) => void;
+
+/** The lines of a plain or `.zst` file. Offsets count unpacked bytes. `end` and `onChunk` apply to plain files only. */
+export async function openLines(
+  file: string,
+  start = 0,
+  end = Infinity,
+  onChunk?: ChunkListener,
+): Promise<Iterable<Line>> {
+  if (!isCompressed(file)) return splitLines(plainChunks(file, start, end, onChunk), start);
   const { Decompress } = await import("fzstd");
   return splitLines(unpackedChunks(file, start, Decompress), start);
 }
@@ -51,7 +58,7 @@ export async function firstRecord(file: string): Promise<Json | undefined> {
 let spareBuffer: Buffer | undefined;
 
 /** Each chunk is valid only until the next is taken. */
-export function* plainChunks(file: string, start: number, end: number): Generator<Buffer> {
+export function* plainChunks(file: string, start: number, end: number, onChunk?: ChunkListener): Generator<Buffer> {
   const descriptor = openRegularFile(file);
   const buffer = spareBuffer ?? Buffer.allocUnsafe(CHUNK_BYTES);
   spareBuffer = undefined;
@@ -61,7 +68,9 @@ export function* plainChunks(file: string, start: number, end: number): Generato
       const wanted = position === start ? FIRST_CHUNK_BYTES : CHUNK_BYTES;
       const length = fs.readSync(descriptor, buffer, 0, Math.min(wanted, end - position), position);
       if (length === 0) return;
-      yield buffer.subarray(0, length);
+      const chunk = buffer.subarray(0, length);
+      onChunk?.(chunk, position);
+      yield chunk;
       position += length;
     }
   } finally {

@@ -31,7 +31,7 @@ export interface Position extends Snapshot {
   offset: number;
   /** The number of newlines before `offset`. */
   lines: number;
-  /** Of the bytes before `offset`. Absent where reading cannot go on after a change. */
+  /** Of the bytes before `offset`, and any that were read beyond it. Absent where reading cannot go on after a change. */
   fingerprint?: Fingerprint;
   finished: boolean;
 }
@@ -55,9 +55,20 @@ function isComparisonDue({ comparedAtMs }: Fingerprint, { modifiedAtMs }: Snapsh
   return comparedAtMs === undefined || Math.abs(modifiedAtMs - comparedAtMs) >= COMPARE_EVERY_MS;
 }
 
-/** The position's fingerprint, extended to its offset. */
+const NOTHING_READ: Fingerprint = { length: 0, checksum: 0 };
+
+/** Takes in a chunk of the file while it is at hand, which saves reading it twice. */
+export function extendFingerprint(position: Position, chunk: Buffer, start: number): void {
+  const { fingerprint: before = NOTHING_READ } = position;
+  const length = start + chunk.length;
+  if (start > before.length || length <= before.length) return;
+  position.fingerprint = { ...before, length, checksum: crc32(chunk.subarray(before.length - start), before.checksum) };
+}
+
+/** The position's fingerprint, reaching at least to its offset. */
 export function fingerprintOf(file: string, position: Position): Fingerprint {
-  const { offset: length, fingerprint: before = { length: 0, checksum: 0 } } = position;
+  const { offset, fingerprint: before = NOTHING_READ } = position;
+  const length = Math.max(offset, before.length);
   const checksum = checksumOf(file, before.length, length, before.checksum);
   if (length <= ALWAYS_COMPARED_BYTES) return { length, checksum };
   const comparedAtMs = isComparisonDue(before, position) ? position.modifiedAtMs : before.comparedAtMs;
@@ -74,8 +85,8 @@ export function hasOnlyGrown(file: string, position: Position, now: Snapshot): b
   const { identity, sizeBytes, offset, fingerprint } = position;
   if (identity !== now.identity || now.sizeBytes <= sizeBytes || !fingerprint) return false;
   const isIntact = isComparisonDue(fingerprint, now)
-    ? fingerprint.checksum === checksumOf(file, 0, offset)
-    : fingerprint.ends === endsOf(file, offset);
+    ? fingerprint.checksum === checksumOf(file, 0, fingerprint.length)
+    : fingerprint.ends === endsOf(file, fingerprint.length);
   // A record that was taken before its newline came must not have had more written onto its line.
   return isIntact && (offset === 0 || /\n|\r$/.test(readBytes(file, offset - 1, 2).toString("latin1")));
 }

@@ -5,7 +5,15 @@ import type { Format, RecordContext, Source } from "./format";
 import type { Json } from "./json";
 import { type Line, isBlank, isCompressed, openLines, parseLine } from "./lines";
 import { withoutLongStringEnds } from "./long-strings";
-import { type Position, type Snapshot, fingerprintOf, hasOnlyGrown, isUnchanged, snapshotOf } from "./position";
+import {
+  type Position,
+  type Snapshot,
+  extendFingerprint,
+  fingerprintOf,
+  hasOnlyGrown,
+  isUnchanged,
+  snapshotOf,
+} from "./position";
 import { locatorOf } from "./locators";
 
 /** Small, so that most texts are dropped before the garbage collector has had to move them. */
@@ -92,7 +100,10 @@ class Reader<State, From extends Source> {
     };
     try {
       if (!before && source.findStart) position.offset = await source.findStart();
-      for (const line of await openLines(source.path, source.isCopy ? 0 : position.offset, now.sizeBytes)) {
+      const start = source.isCopy ? 0 : position.offset;
+      for (const line of await openLines(source.path, start, now.sizeBytes, (chunk, at) =>
+        extendFingerprint(position, chunk, at),
+      )) {
         this.bytesRead += line.end - line.offset;
         const isRepeat = source.isCopy && this.isInEarlierCopy(source, line);
         if (line.end <= position.offset) continue;
