@@ -113,3 +113,12 @@ test("after many small refreshes every word is still found", async () => {
   for (let round = 0; round < 30; round++) expect(await h.found(`target${round}x`)).toEqual([round % 3 ? "a" : "b"]);
   expect((await h.search("targ")).sessions.map(({ hitCount }) => hitCount)).toEqual([20, 10]);
 });
+
+test("a NUL and letters that are taken apart are mended, in tool text and in answers", async () => {
+  const h = await history((home) => ({
+    nul: claudeSession(home).prompt("Hi").answer("before\0after the quokka"),
+    apart: claudeSession(home).prompt("Hi").bash("ls", "ガイド.txt".normalize("NFD")),
+  }));
+  expect((await h.search("quokka")).sessions[0].hit.snippet).toBe("before after the quokka");
+  expect(await h.found("ガイド")).toEqual(["apart"]);
+});

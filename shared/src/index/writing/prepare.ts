@@ -5,7 +5,7 @@ import { LIMITS } from "../../base/limits";
 import { indexedText, MARKERS } from "../../base/words";
 import { isChat } from "../file";
 import { isEcho } from "./own-output";
-import { createTokenizer } from "./tokenizer";
+import { createTokenizer, type Tokenized } from "./tokenizer";
 
 const SHORTEST_COMPRESSED = 256;
 
@@ -59,11 +59,19 @@ function withoutReplaced(entries: Entry[]): Entry[] {
   });
 }
 
+/** Most texts are their own `indexedText`, and the tokenizer sees that in passing. */
+function tokenizeIndexed(whole: string, isToolText: boolean): [text: string, found: Tokenized] {
+  tokenize ??= createTokenizer();
+  const mayBeClean = whole.length <= LIMITS.messageLength && !whole.includes("\x1b");
+  const found = mayBeClean ? tokenize(whole, isToolText) : undefined;
+  const text = found?.isPlain ? whole : indexedText(whole);
+  return [text, found && text === whole ? found : tokenize(text, isToolText)];
+}
+
 export function wordsOf(message: PreparedMessage): Words {
   const { kind, locator } = message;
-  const text = indexedText(message.text);
   const isCut = message.text.length > LIMITS.messageLength;
-  const { tokens, checksum } = (tokenize ??= createTokenizer())(text, !isChat(message));
+  const [text, { tokens, checksum }] = tokenizeIndexed(message.text, !isChat(message));
   const markers = `${kind === "text" || kind === "command" ? "" : MARKERS[kind]} ${message.isEcho ? MARKERS.echo : ""}`;
   const isPlain = isChat(message) || text.length < SHORTEST_COMPRESSED;
   const copy = locator ? undefined : isPlain ? text : new Uint8Array(deflateRawSync(text, { level: 1 }));

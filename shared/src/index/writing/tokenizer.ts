@@ -44,6 +44,8 @@ export interface Tokenized {
   tokens: string;
   /** Of the whole text. */
   checksum: number;
+  /** It has only ASCII words, and no NUL. */
+  isPlain: boolean;
 }
 
 function kindsOfCharacters(): Uint8Array {
@@ -51,6 +53,7 @@ function kindsOfCharacters(): Uint8Array {
   for (const [first, last] of SEPARATING_BLOCKS) kinds.fill(Kind.Stop, first, last + 1);
   for (const [bit, pattern] of [/[a-z]/, /\d/, /[A-Z]/, /[-_./\\]/, /#/].entries())
     for (let code = 0; code < 128; code++) if (pattern.test(String.fromCharCode(code))) kinds[code] = 1 << bit;
+  kinds[0] = Kind.Other;
   return kinds;
 }
 
@@ -229,7 +232,7 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
   }
 
   return (text, isToolText) => {
-    let [tokens, checksum] = ["", 0];
+    let [tokens, checksum, isPlain] = ["", 0, true];
     textNumber++;
     lastLineNumber = 0;
     hasLongWord = hasLineNumbers = false;
@@ -238,6 +241,7 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
       if (piece.length > Size.Piece) {
         tokens += `${tokensOf(piece).join(" ")} `;
         checksum = nextLow(checksum, hashOf(piece));
+        isPlain = false;
         continue;
       }
       codeBytes.write(piece, "utf16le");
@@ -245,11 +249,12 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
       length = otherCount = 0;
       checksum = addPiece(piece.length, checksum, isToolText, start === 0);
       tokens += output.toString("latin1", 0, length);
+      isPlain &&= otherCount === 0;
       for (let at = 0; at < otherCount; at += 2)
         tokens += `${tokensOf(piece.slice(others[at], others[at + 1])).join(" ")} `;
     }
     if (hasLongWord) tokens += `${MARKERS.longWord} `;
     if (hasLineNumbers) tokens += `${MARKERS.lineNumbers} `;
-    return { tokens, checksum };
+    return { tokens, checksum, isPlain };
   };
 }
