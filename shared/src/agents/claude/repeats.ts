@@ -1,6 +1,8 @@
 /** For its own screen, Claude Code repeats files, edits and a subagent's past in its records: half of a history's bytes. */
 const SHORTEST_LINE = 2048;
-const [RESULT, PAST] = [Buffer.from('"toolUseResult":{"'), Buffer.from(',"normalizedMessages":[')];
+/** Of `toolUseResult`. A search is quickest from a rare letter. */
+const RESULT = Buffer.from('UseResult":{"');
+const PAST = Buffer.from(',"normalizedMessages":[');
 const AGENT_ID = Buffer.from(',"agentId":"');
 /** How the result of a read, an edit and a search starts, its first field that is not needed, and the next that stays. */
 const RESULTS = [

@@ -1,6 +1,6 @@
 import type { FileFacts } from "../folders";
 import { asText } from "../json";
-import { openLines, parseLine, readBytes } from "../lines";
+import { openLines, parseLine, plainChunks } from "../lines";
 
 const HEAD_BYTES = 64;
 const TAIL_BYTES = 64 * 1024;
@@ -35,7 +35,7 @@ export async function summariesAmong(files: FileFacts[]): Promise<Record<string,
 
 function peek(file: string, start: number, length: number): string {
   try {
-    return readBytes(file, start, length).toString("latin1");
+    return Array.from(plainChunks(file, start, start + length), (chunk) => chunk.toString("latin1")).join("");
   } catch {
     // The file is reported when its session is read.
     return "";
