@@ -28,7 +28,6 @@ export const MARKERS = {
   /** Leftoff's own output, recorded in a transcript. */
   echo: "_e",
   longWord: "_l",
-  lineNumbers: "_n",
 } as const;
 
 const NUMBERED_LINE = /(?<=^|\n) *(\d{1,9})(?=[→\t|]| \||: )/g;
@@ -44,6 +43,11 @@ export function withoutLineNumbers(text: string): string {
     last = Number(digits);
     return follows ? " ".repeat(whole.length) : whole;
   });
+}
+
+/** The token that a line number leaves, which the rest of its hundred share: "_n4" for 429. */
+export function hundredOf(digits: string): string {
+  return `_n${digits.slice(0, -2)}`;
 }
 
 // Scripts that are written without spaces between words: Thai, Hangul, kana and Han.

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { Database } from "../../../shared/src/base/sqlite";
-import { MARKERS, tokensOf, withoutLineNumbers } from "../../../shared/src/base/words";
+import { hundredOf, tokensOf, withoutLineNumbers } from "../../../shared/src/base/words";
 import { resetIndex } from "../../../shared/src/index/file";
 import { createTokenizer } from "../../../shared/src/index/writing/tokenizer";
 import { claudeSession } from "../../support/claude";
@@ -44,10 +44,25 @@ describe("the indexer's tokenizer", () => {
   const distinct = (tokens) => [...new Set(tokens.join(" ").split(" "))].filter(Boolean).sort();
   const textOf = (pieces) => fc.array(fc.constantFrom(...pieces), { size: "large" }).map((parts) => parts.join(""));
   const code = textOf([..."aAbB12#-_./\\ (é→設", "Http", "HTTP", "re", "x".repeat(39), "123456789"]);
-  const listing = textOf([..."\n→\t|: x1", "\n1→", "\n 2\t", "\n3 |", "\n04: ", "\n5|", "\n2", "\nA3→", "\r"]);
+  const listing = textOf([
+    ..."\n→\t|: x1",
+    "\n1→",
+    "\n 2\t",
+    "\n3 |",
+    "\n04: ",
+    "\n5|",
+    "\n0005→",
+    "\n199→",
+    "\n200→",
+    "\n201→",
+    "\n2",
+    "\nA3→",
+    "\r",
+  ]);
   const expectSameTokens = (each, isToolText) => {
     const words = isToolText ? withoutLineNumbers(each) : each;
-    const wanted = [...tokensOf(words), words === each ? "" : MARKERS.lineNumbers];
+    const lineNumbers = [...each.matchAll(/\d+/g)].filter(({ index }) => words[index] === " ");
+    const wanted = [...tokensOf(words), ...lineNumbers.map(([digits]) => hundredOf(digits))];
     expect(distinct([tokenize(each, isToolText).tokens])).toEqual(distinct(wanted));
   };
 

@@ -39,6 +39,8 @@ test("the snippet shows the number where it is a word", async () => {
 test("a phrase, a pattern and a switch still see them", async () => {
   expect(await h.found('"429→pass 430→pass"')).toEqual(["arrow", "status"]);
   expect(await h.found('"pass 429 pass"')).toEqual(["padded", "tab"]);
+  expect(await h.found('"pass 42"')).toEqual(["arrow", "bar", "colon", "padded", "status", "tab"]);
+  expect(await h.found('"pass 400"')).toEqual(await h.found('"pass 42"'));
   expect(await h.found("429 \\| pa", { regex: true })).toEqual(["bar"]);
   expect(await h.found("0429\\|", { regex: true })).toEqual(["zeros"]);
   expect(await h.found("499", { wholeWord: true })).toEqual(["arrow", "bar", "colon", "padded", "status", "tab"]);

@@ -26,6 +26,7 @@ enum Code {
   Colon = 58,
   Backslash = 92,
   Underscore = 95,
+  LetterN = 110,
   Bar = 124,
   Arrow = 0x2192,
 }
@@ -69,8 +70,8 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
   const partStarts = new Int32Array(MAX_WORD_LENGTH + 1);
   /** The starts and ends of the stretches that are left to `tokensOf`. */
   const others = new Int32Array(Size.Piece + 2);
-  let [length, otherCount, textNumber, lastLineNumber] = [0, 0, 0, 0];
-  let [hasLongWord, hasLineNumbers] = [false, false];
+  let [length, otherCount, textNumber, lastLineNumber, lastHundred] = [0, 0, 0, 0, 0];
+  let hasLongWord = false;
 
   const nextLow = (low: number, code: number): number => imul(low ^ code, 0x01000193);
   const nextHigh = (high: number, code: number): number => imul(high + code, 0x5bd1e995);
@@ -185,6 +186,17 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
     return follows;
   }
 
+  /** `hundredOf` the line number that was last read. */
+  function addHundred(start: number, end: number): void {
+    // 0429 and 429 are different words.
+    const hundred = ((lastLineNumber / 100) << 4) + end - start;
+    if (hundred === lastHundred) return;
+    lastHundred = hundred;
+    output[length++] = Code.Underscore;
+    output[length++] = Code.LetterN;
+    copy(start, end - 2, Code.Space);
+  }
+
   function addPiece(end: number, checksumBefore: number, isToolText: boolean, isFirst: boolean): number {
     let checksum = checksumBefore;
     for (let at = 0; at < end; at++) {
@@ -203,7 +215,7 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
         } while (kind !== Kind.Stop);
         checksum = nextHigh(checksum, low);
         const isPlainWord = held < Kind.Upper && at - start <= MAX_WORD_LENGTH;
-        if (held === Kind.Digit && isToolText && isLineNumber(start, at, isFirst)) hasLineNumbers = true;
+        if (held === Kind.Digit && isToolText && isLineNumber(start, at, isFirst)) addHundred(start, at);
         // Any other stretch is hashed differently, since it may be the same as its only word.
         else if (claim(isPlainWord ? low : ~low, high)) {
           if (isPlainWord) copy(start, at, Code.Space);
@@ -234,8 +246,8 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
   return (text, isToolText) => {
     let [tokens, checksum, isPlain] = ["", 0, true];
     textNumber++;
-    lastLineNumber = 0;
-    hasLongWord = hasLineNumbers = false;
+    lastLineNumber = lastHundred = 0;
+    hasLongWord = false;
     for (let start = 0, piece; start < text.length; start += piece.length) {
       piece = text.slice(start, pieceEnd(text, start));
       if (piece.length > Size.Piece) {
@@ -254,7 +266,6 @@ export function createTokenizer(): (text: string, isToolText: boolean) => Tokeni
         tokens += `${tokensOf(piece.slice(others[at], others[at + 1])).join(" ")} `;
     }
     if (hasLongWord) tokens += `${MARKERS.longWord} `;
-    if (hasLineNumbers) tokens += `${MARKERS.lineNumbers} `;
     return { tokens, checksum, isPlain };
   };
 }

@@ -1,4 +1,4 @@
-import { isUnspaced, MARKERS, pairsOf, runsOf, tokenOf } from "../../base/words";
+import { hundredOf, isUnspaced, pairsOf, runsOf, tokenOf } from "../../base/words";
 import { ANY_MESSAGE, mapLeaves, type TokenQuery } from "../../index/token-query";
 
 const TELLING_LENGTH = 3;
@@ -30,9 +30,12 @@ export function withoutIdleFragments(query: TokenQuery, narrowed = tells(query))
   return "any" in query ? { any: query.any.map((part) => withoutIdleFragments(part, narrowed || tells(part))) } : query;
 }
 
-/** Line numbers are not indexed, so any number may be one in a message that has them. */
+/** Line numbers are indexed only by their hundreds, and any number may be one. */
 export function withLineNumbers(query: TokenQuery): TokenQuery {
-  return mapLeaves(query, (leaf) =>
-    /^\d+$/.test("token" in leaf ? leaf.token : leaf.fragment) ? { any: [leaf, { token: MARKERS.lineNumbers }] } : leaf,
-  );
+  return mapLeaves(query, (leaf) => {
+    if (!/^\d+$/.test("token" in leaf ? leaf.token : leaf.fragment)) return leaf;
+    return {
+      any: [leaf, "token" in leaf ? { ...leaf, token: hundredOf(leaf.token) } : { token: hundredOf(""), prefix: true }],
+    };
+  });
 }
