@@ -175,9 +175,12 @@ export class Workbench {
     await this.page.locator(".tab.active", { hasText: name.split("/").at(-1) }).waitFor();
   }
 
+  /** An editor that is still closing can take the focus, which hides the list. It is then opened again. */
   async search(query) {
-    await this.command("Leftoff: Search Sessions");
-    await this.page.getByPlaceholder("Search your sessions").waitFor();
+    await eventually(async () => {
+      await this.command("Leftoff: Search Sessions");
+      await this.page.getByPlaceholder("Search your sessions").waitFor({ timeout: 20_000 });
+    });
     await this.type(query);
   }
 
