@@ -69,7 +69,7 @@ export function extendFingerprint(position: Position, chunk: Buffer, start: numb
 export function fingerprintOf(file: string, position: Position): Fingerprint {
   const { offset, fingerprint: before = NOTHING_READ } = position;
   const length = Math.max(offset, before.length);
-  const checksum = checksumOf(file, before.length, length, before.checksum);
+  const checksum = length > before.length ? checksumOf(file, before.length, length, before.checksum) : before.checksum;
   if (length <= ALWAYS_COMPARED_BYTES) return { length, checksum };
   const comparedAtMs = isComparisonDue(before, position) ? position.modifiedAtMs : before.comparedAtMs;
   return { length, checksum, ends: endsOf(file, length), comparedAtMs };

@@ -1,4 +1,4 @@
-/** For its own screen, Claude Code repeats files, edits and a subagent's past in its records: half of a history's bytes. */
+/** For its own screen, Claude Code repeats files, edits and a subagent's past in its records, and none of that is read. */
 const SHORTEST_LINE = 2048;
 /** Of `toolUseResult`. A search is quickest from a rare letter. */
 const RESULT = Buffer.from('UseResult":{"');
