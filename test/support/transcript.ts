@@ -7,7 +7,8 @@ export type Time = Date | number | string;
 export type Home = string | { home: string };
 
 export const minutesAgo = (minutes: number) => Date.now() - minutes * 60_000;
-export const hoursAgo = (hours: number) => minutesAgo(hours * 60);
+/** A quarter of an hour more. On the hour, the age that is shown would turn from "59m" to "1h" while a test runs. */
+export const hoursAgo = (hours: number) => minutesAgo(hours * 60 + 15);
 export const daysAgo = (days: number) => hoursAgo(days * 24);
 
 export const folderOf = (home: Home) => (typeof home === "string" ? home : home.home);
