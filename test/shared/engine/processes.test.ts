@@ -7,9 +7,11 @@ import { tryLock } from "../../../shared/src/base/lock";
 import { indexPath } from "../../../shared/src/index/file";
 import { claudeSession } from "../../support/claude";
 import { leftoff } from "../../support/cli";
+import { codexSession } from "../../support/codex";
 import { helperScript } from "../../support/engine";
 import { scratchHome } from "../../support/scratch";
 import { hoursAgo } from "../../support/transcript";
+import { contentsOf } from "../index/contents";
 
 function homeWith(...prompts) {
   const home = scratchHome();
@@ -99,6 +101,36 @@ test.each([200, 450])("the thread reads each of %i sessions as itself", async (c
     new Map(sessions.map(({ id }, at) => [id, `Fix ledger${at}x`])),
   );
   await engine.close();
+});
+
+test("the thread gives the index that reading a little at a time does", async () => {
+  const { home } = homeWith();
+  for (const start of [claudeSession, codexSession]) {
+    const session = start(home).prompt("Fix the ledger").thinking("Perhaps the rounding").edit("ledger.js");
+    session.bash("npm test", "ledger ".repeat(200_000), { failed: true });
+    session.subagent("Explore", "Find the ledger", (subagent) => subagent.read("ledger.js", "sum").answer("Found."));
+    session.answer("Fixed.").prompt("Undo the ledger").answer("Undone.").rewind().prompt("Keep it").compact();
+    session.fork().prompt("Try the ledger in cents").tool("ExitPlanMode", { plan: "# Count cents" });
+  }
+  const contents = async (script, rebuild = false) => {
+    const engine = openEngine({ env: home.env, helperScript: script });
+    try {
+      await engine.refresh({ mode: "wait", rebuild });
+      return await contentsOf(engine, ["ledger", "rounding", "cents"]);
+    } finally {
+      await engine.close();
+    }
+  };
+  // No thread can start without its script. Neither part is large enough to need one, but both together are.
+  const missing = path.join(home.home, "missing.cjs");
+  await contents(missing);
+  claudeSession(home)
+    .prompt("Wait")
+    .raw(`${" ".repeat(15_000_000)}\n`);
+  const inParts = await contents(missing);
+  expect(inParts.sessions).toHaveLength(5);
+  await expect(contents(missing, true)).rejects.toMatchObject({ message: expect.stringContaining("missing.cjs") });
+  expect(await contents(helperScript(), true)).toEqual(inParts);
 });
 
 test("copies are not made while a release with an older index is making them", async () => {

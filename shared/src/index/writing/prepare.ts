@@ -11,8 +11,11 @@ const SHORTEST_COMPRESSED = 256;
 
 let tokenize: ReturnType<typeof createTokenizer> | undefined;
 
+/** Makes the compiler name a field that a copy leaves out. */
+type WithEveryField<Shape> = { [Field in keyof Required<Shape>]: Shape[Field] };
+
 /** One that still has its locator is not copied into the index. */
-export interface PreparedMessage extends MessageEntry {
+export interface PreparedMessage extends WithEveryField<MessageEntry> {
   isEcho: boolean;
   words: Words | undefined;
 }

@@ -12,12 +12,12 @@ import type { Job } from "./jobs";
 import { prepare, type PreparedEntry } from "./prepare";
 
 /** Each job gives any number of batches, then one end. */
-export type Reading =
+export type Reading<Entry = PreparedEntry> =
   | {
       type: "batch";
       job: number;
       restart: boolean;
-      entries: PreparedEntry[];
+      entries: Entry[];
       cursor: string;
       bytesRead: number;
     }
