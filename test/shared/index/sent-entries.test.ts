@@ -1,5 +1,5 @@
 import { prepare } from "../../../shared/src/index/writing/prepare";
-import { fromSent, toSent } from "../../../shared/src/index/writing/sent-entries";
+import { received, toSent } from "../../../shared/src/index/writing/sent-entries";
 
 test.each([undefined, { tokens: "ledger ", digest: 7, copy: "Ledger", isCut: true }])(
   "every field of a message arrives under its own name, with the words %j",
@@ -7,6 +7,6 @@ test.each([undefined, { tokens: "ledger ", digest: 7, copy: "Ledger", isCut: tru
     const [prepared] = prepare([{ type: "message", id: "a", role: "user", kind: "text", text: "" }], new Set(), true);
     const named = Object.fromEntries(Object.keys(prepared).map((field) => [field, `its ${field}`]));
     const message = { ...named, type: "message", words };
-    expect(fromSent(toSent(message))).toStrictEqual(message);
+    expect([...received([toSent(message)])]).toStrictEqual([message]);
   },
 );

@@ -17,7 +17,7 @@ export type Reading<Entry = PreparedEntry> =
       type: "batch";
       job: number;
       restart: boolean;
-      entries: Entry[];
+      entries: Iterable<Entry>;
       cursor: string;
       bytesRead: number;
     }

@@ -20,7 +20,7 @@ export function toSent(entry: PreparedEntry): SentEntry {
 }
 
 // prettier-ignore
-export function fromSent(sent: SentEntry): PreparedEntry {
+function fromSent(sent: SentEntry): PreparedEntry {
   if ("type" in sent) return sent;
   const [
     id, role, kind, form, text, callId, at, origin, inherited, rewound, subagentId, tool, failed, turn, line, locator, edits, isEcho,
@@ -30,4 +30,9 @@ export function fromSent(sent: SentEntry): PreparedEntry {
     type: "message", id, role, kind, form, text, callId, at, origin, inherited, rewound, subagentId, tool, failed, turn, line, locator,
     edits, isEcho, words: tokens === undefined ? undefined : { tokens, digest, copy, isCut },
   };
+}
+
+/** One at a time. Were a batch of them alive together, V8 would make later ones in its old space, where they pile up. */
+export function* received(entries: Iterable<SentEntry>): Generator<PreparedEntry> {
+  for (const sent of entries) yield fromSent(sent);
 }
