@@ -50,10 +50,11 @@ export async function discover(home: string, discovery: Discovery): Promise<Tran
   const transcripts: Transcript<Detail>[] = [];
   for (const [id, parts] of sessions) {
     const hasCopies = parts.copies.length > 1;
-    const [main, ...copies] = hasCopies ? await rankCopies(parts.copies, discovery, lastRecordAt) : parts.copies;
+    if (hasCopies) parts.copies = await rankCopies(parts.copies, discovery, lastRecordAt);
+    const main = parts.copies.shift();
     if (!main) continue;
-    const folder = hasCopies ? path.join(path.dirname(main.path), id) : parts.folder;
-    transcripts.push(transcriptOf(id, home, main, { ...parts, folder, copies }));
+    if (hasCopies) parts.folder = path.join(path.dirname(main.path), id);
+    transcripts.push(transcriptOf(id, home, main, parts));
   }
   return transcripts;
 }
