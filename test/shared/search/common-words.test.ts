@@ -51,3 +51,28 @@ test("a word that most sessions have makes no near match by itself", async () =>
   expect(await h.found("hi quokka")).toEqual(["s6"]);
   expect(await h.search("hi zzyzx")).toMatchObject({ total: 0 });
 });
+
+test("a word is counted in hundreds of sessions without their messages, and the page still has its hits", async () => {
+  const many = await history((home) => {
+    const sessions = {};
+    for (let at = 0; at < 450; at++) {
+      const session = (sessions[`s${at}`] = claudeSession(home, { at: hoursAgo(at + 5) }).prompt("Hi"));
+      if (at % 3 === 1) session.bash("cat a", "a walrus").bash("cat b", at % 2 ? "a walrus tusk" : "no walrus");
+      if (at % 3 === 2) session.bash("cat c", at % 2 ? "a walrus tusk" : "a seal");
+    }
+    sessions.s3.at(Date.now()).bash("cat d", "a late walrus");
+    // So many in the conversation that the tool text is not read whole.
+    for (let count = 0; count < 4000; count++) sessions.s0.answer("walrus");
+    return sessions;
+  });
+  const page = await many.search("walrus ", { limit: 3 });
+  expect(page.total).toBe(2 + 150 + 75);
+  expect(page.sessions.map(({ hitCount, hit }) => [hitCount, hit.snippet])).toEqual([
+    [4000, "walrus"],
+    [1, "a late walrus"],
+    [2, expect.stringContaining("walrus")],
+  ]);
+  expect(await many.search("walrus not:tusk")).toMatchObject({ total: 2 + 150 });
+  expect(await many.search("walrus from:you")).toMatchObject({ total: 0 });
+  expect(await many.search("walrus until:1h")).toMatchObject({ total: 1 + 150 + 75 });
+}, 120_000);

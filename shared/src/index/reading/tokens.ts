@@ -2,7 +2,7 @@
 import type { Database } from "../../base/sqlite";
 import type { TextTable } from "../file";
 import type { Rows } from "../row-lists";
-import { allRows } from "../rows";
+import { allRows, KEY_OF_ROW } from "../rows";
 
 /** Row ids joined by commas, as bytes: many times faster to get out of SQLite than rows, and off the heap. */
 const JOINED = "CAST(coalesce(group_concat(id) || ',', '') AS BLOB)";
@@ -29,6 +29,10 @@ function parseRows(digits: Uint8Array = new Uint8Array()): Rows {
 
 export function rowsMatching(index: Database, table: TextTable, expression: string): Rows {
   return selectRows(index, `SELECT rowid FROM ${table}(?)`, expression);
+}
+
+export function keysMatching(index: Database, table: TextTable, expression: string): number[] {
+  return index.numbers(`SELECT DISTINCT ${KEY_OF_ROW} FROM (SELECT rowid AS row FROM ${table}(?))`, expression);
 }
 
 /** Undefined if there are more than `limit`. */

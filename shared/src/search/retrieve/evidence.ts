@@ -9,7 +9,7 @@ import type { Clue } from "../rank";
 import { verifiedMessages } from "../verify";
 import type { LabelMatches } from "./label-text";
 import { matchLabels, matchLabelsWithTypos } from "./labels";
-import { COMMON, countRows, echoesIn, hasSlowPrefix, uncommonMessages } from "./messages";
+import { COMMON, countRows, echoesIn, hasSlowPrefix, sessionsHolding, uncommonMessages } from "./messages";
 
 /** There is about this much more tool text than conversation, so a term's count in one foretells the other. */
 const TOOLS_PER_CHAT = 8;
@@ -24,6 +24,8 @@ export class Evidence {
   private readonly found: Record<TextTable, RowsBySession> = { chat: new Map(), tools: new Map() };
   /** For a table that has not been read whole: the sessions that have been looked up. */
   private readonly lookedUp: Partial<Record<TextTable, Set<number>>> = { chat: new Set(), tools: new Set() };
+  /** Sessions that hold it, in messages that have not been looked up. */
+  private readonly counted = new Set<number>();
 
   /** `excluded` has the messages that do not count. */
   constructor(
@@ -38,7 +40,7 @@ export class Evidence {
 
   /** As far as it has been looked up. */
   isIn(key: number): boolean {
-    return this.found.chat.has(key) || this.found.tools.has(key) || this.labels.has(key);
+    return this.found.chat.has(key) || this.found.tools.has(key) || this.labels.has(key) || this.counted.has(key);
   }
 
   isReadWhole(table?: TextTable): boolean {
@@ -88,6 +90,14 @@ export class Evidence {
     const found = this.allowed(await verifiedMessages(this.context, table, this.term, fresh));
     for (const key of fresh) done.add(key);
     found.forEach((rows, key) => this.found[table].set(key, rows));
+  }
+
+  /** Learns at least which of these sessions hold it, without their messages where that is quicker. */
+  async count(table: TextTable, keys: number[]): Promise<void> {
+    const { context, term, excluded } = this;
+    const holding = term.decided && !excluded.size && sessionsHolding(context, table, term.query(table), keys);
+    if (!holding) return this.lookUp(table, keys);
+    for (const key of keys) (holding.has(key) ? this.counted : this.lookedUp[table])?.add(key);
   }
 
   private async verified(keys: number[]): Promise<Record<TextTable, RowsBySession>> {

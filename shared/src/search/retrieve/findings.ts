@@ -71,7 +71,8 @@ export class Findings {
       for (const table of TEXT_TABLES) {
         const lacking = each.isReadWhole(table) ? [] : left.filter((key) => !each.isIn(key));
         if (lacking.length === 0) continue;
-        if (this.quick && table === "tools" && hasSlowPrefix(table, each.term.query(table))) this.isIncomplete = true;
+        if (!this.quick) await each.count(table, lacking);
+        else if (table === "tools" && hasSlowPrefix(table, each.term.query(table))) this.isIncomplete = true;
         else await each.lookUp(table, lacking);
       }
       left = left.filter((key) => each.isIn(key));

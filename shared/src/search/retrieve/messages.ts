@@ -2,7 +2,7 @@
 import { MARKERS } from "../../base/words";
 import { INDEXED_PREFIX_LENGTH, type TextTable } from "../../index/file";
 import { everyRow, rowsInPeriod, startOfLast } from "../../index/reading/select-rows";
-import { fewRowsMatching, rowsMatching, rowsMatchingIn, tokensPresent } from "../../index/reading/tokens";
+import { fewRowsMatching, keysMatching, rowsMatching, rowsMatchingIn, tokensPresent } from "../../index/reading/tokens";
 import { bySession, countBelow, mapRows, NO_ROWS, type Rows, type RowsBySession } from "../../index/row-lists";
 import { isPromptRow, mainRows, subagentRows } from "../../index/rows";
 import { expressionOf, leavesOf, type TokenQuery } from "../../index/token-query";
@@ -132,6 +132,21 @@ export function messagesIn(context: SearchContext, table: TextTable, query: Toke
     if (rows) wanted.set(key, rows);
   }
   return inScope(context, wanted);
+}
+
+/** The sessions with such a message, for counting. Undefined where `messagesIn` has to tell, or is as quick. */
+export function sessionsHolding(
+  context: SearchContext,
+  table: TextTable,
+  query: TokenQuery,
+  keys: number[],
+): Set<number> | undefined {
+  const { index, catalog, scope } = context;
+  if (keys.length <= MAX_LOOKUPS || hasSlowPrefix(table, query) || narrowsRows(scope) || !searchesTable(scope, table))
+    return undefined;
+  const expression = expressionFor(context, table, query);
+  const read = (): Set<number> => new Set(keysMatching(index, table, expression));
+  return cached(catalog, `keys ${table} ${expression}`, read, ({ size }) => 30 * size);
 }
 
 /** For a term that gives the index nothing to go on. */
