@@ -1,8 +1,8 @@
 import { claudeSession } from "../../support/claude";
+import { hoursAgo } from "../../support/transcript";
 import { history } from "./searching";
 
 const SESSIONS = 200;
-const hoursAgo = (hours) => Date.now() - hours * 3_600_000;
 
 let h;
 beforeAll(async () => {
