@@ -7,7 +7,7 @@ const root = path.resolve(import.meta.dirname, "..");
 const { env } = process;
 
 // For a global install from git, npm leaves out the build's dependencies.
-if (!existsSync(path.join(root, "node_modules", "esbuild"))) {
+if (!existsSync(path.join(root, "node_modules", "rolldown"))) {
   // Without --install-links it would go on to link the command to its clone, and then delete the clone.
   if (env.npm_config_install_links !== "true") {
     console.error("Leftoff is built from source. In a clone, run npm ci first. From a git URL, add --install-links.");

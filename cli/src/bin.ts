@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-// A search takes less time than loading its code as ES modules does. So the plain commands are one CommonJS script, and
-// only the picker and the MCP server are modules.
 import path from "node:path";
 import { main } from "./main";
 

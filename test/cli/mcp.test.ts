@@ -1,8 +1,10 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import fs from "node:fs";
+import path from "node:path";
 import { claudeSession } from "../support/claude";
 import { commandPath, leftoff } from "../support/cli";
+import { scratchFolder } from "../support/scratch";
 import { daysAgo } from "../support/transcript";
 import { SECRET, smallHistory } from "./history";
 
@@ -231,4 +233,21 @@ test("answers what it was asked, and ends, when its input closes", () => {
   const { status, stdout } = leftoff(history, ["mcp"], { input: `${JSON.stringify(request)}\n` });
   expect(status).toBe(0);
   expect(stdout).toContain(history.feed.id);
+});
+
+test("goes on working when an update replaces the command's chunks", async () => {
+  const installed = scratchFolder();
+  fs.cpSync(path.join(commandPath(), "../.."), installed, { recursive: true });
+  const dist = path.join(installed, "dist");
+  const running = new Client({ name: "test", version: "1" });
+  const args = [path.join(dist, "leftoff.cjs"), "mcp"];
+  await running.connect(new StdioClientTransport({ command: process.execPath, args, env: history.env }));
+  const chunks = fs.readdirSync(dist).filter((name) => name.startsWith("chunk-"));
+  expect(chunks.length).toBeGreaterThan(0);
+  for (const name of chunks) fs.rmSync(path.join(dist, name));
+
+  const { content } = await running
+    .callTool({ name: "get_handover", arguments: { session: history.retry.id } })
+    .finally(() => running.close());
+  expect(content[0].text).toContain("Deployed.");
 });

@@ -36,8 +36,6 @@ Set-up:
     )
     .action(async () => {
       const { serveMcp } = await loadMcpServer();
-      await withEngine(engineOptions, (engine) =>
-        serveMcp(engine, { cwd: process.cwd(), version: program.version() ?? "" }),
-      );
+      await serveMcp(engineOptions, { cwd: process.cwd(), version: program.version() ?? "" });
     });
 }

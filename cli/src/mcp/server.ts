@@ -1,4 +1,5 @@
-import { type Engine, type IndexStatus, maskSecrets, messageOf, printable } from "@leftoff/shared";
+import { maskSecrets, messageOf, openEngine, printable } from "@leftoff/shared";
+import type { Engine, EngineOptions, IndexStatus } from "@leftoff/shared";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { finished } from "node:stream/promises";
@@ -26,8 +27,13 @@ export interface ServerOptions {
   version: string;
 }
 
-/** Serves on stdio until the client closes it. The engine is the caller's to close. */
-export async function serveMcp(engine: Engine, { cwd, version }: ServerOptions): Promise<void> {
+/** Serves on stdio until the client closes it. */
+export function serveMcp(engineOptions: EngineOptions, options: ServerOptions): Promise<void> {
+  const engine = openEngine(engineOptions);
+  return serve(engine, options).finally(() => engine.close());
+}
+
+async function serve(engine: Engine, { cwd, version }: ServerOptions): Promise<void> {
   const server = new McpServer({ name: "leftoff", version }, { instructions: INSTRUCTIONS });
   const turns: ToolContext["turns"] = new Map();
   const calls = new Set<Promise<unknown>>();

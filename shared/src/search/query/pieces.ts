@@ -8,7 +8,7 @@ export type Piece = { start: number; end: number } & (
   | { kind: "filter"; name: string; value: string; negated: boolean; quoted: boolean }
 );
 
-const QUOTED = String.raw`["“]([^"“”]*)["”]`;
+const QUOTED = String.raw`["\u201c]([^"\u201c\u201d]*)["\u201d]`;
 // The `i` flag would double the time that this pattern takes to compile.
 const NAME = FILTER_NAMES.join("|").replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 const PIECE = new RegExp(String.raw`(-?)(?:(${NAME}):|(#))(?:${QUOTED}|(\S*))|${QUOTED}(?![\p{L}\p{N}])|\S+`, "gu");

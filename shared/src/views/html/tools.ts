@@ -90,7 +90,7 @@ function fileHtml(context: RenderContext, call: ToolCall, file: FileDiff, positi
       body: () => linesHtml(file, shown, lines.length, blamed),
     });
   return markup`<div class="file"><div class="file-name">${verb} <b>${pathLink(path, name, Boolean(context.editor))}</b>
-${added > 0 && markup`<span class="added">+${added}</span>`} ${removed > 0 && markup`<span class="removed">−${removed}</span>`}
+${added > 0 && markup`<span class="added">+${added}</span>`} ${removed > 0 && markup`<span class="removed">\u2212${removed}</span>`}
 ${failureBadge(call.failed && "failed")}</div>${linesHtml(file, 0, shown, blamed)}${rest}</div>`;
 }
 
