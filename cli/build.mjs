@@ -17,11 +17,17 @@ const SEPARATE = {
   "./picker/pick": "picker.cjs",
   "./mcp/server": "mcp.cjs",
 };
+// Each is required from a module of its own, since an external file would be loaded when the bundle starts.
 const separateFiles = {
   name: "separate-files",
   resolveId: {
     filter: { id: new RegExp(`^(${Object.keys(SEPARATE).join("|")})$`) },
-    handler: (name) => ({ id: `./${SEPARATE[name]}`, external: true }),
+    handler: (name, importer) =>
+      importer.startsWith("\0required:") ? { id: `./${SEPARATE[name]}`, external: true } : `\0required:${name}`,
+  },
+  load: {
+    filter: { id: /^.required:/ },
+    handler: (id) => `module.exports = require(${JSON.stringify(id.split(":")[1])})`,
   },
 };
 
@@ -64,15 +70,22 @@ async function bundle(input, name, { plugins, isSplit = false } = {}) {
 
 const bundles = await Promise.all([
   ...LARGE_PACKAGES.map((name) => bundle(name, fileOf(name))),
-  bundle("shared/src/helper.ts", "helper.cjs", { plugins: [separateFiles] }),
+  bundle("shared/src/helper.ts", "helper-process.cjs", { plugins: [separateFiles] }),
+  bundle("shared/src/index/writing/reader-thread.ts", "helper-thread.cjs", { plugins: [separateFiles] }),
   bundle("cli/src/picker/pick.tsx", "picker.mjs", { plugins: [inkStandIns] }),
   bundle("cli/src/mcp/server.ts", "mcp.cjs", { plugins: [separateFiles] }),
   bundle("cli/src/bin.ts", "leftoff.cjs", { plugins: [separateFiles], isSplit: true }),
 ]);
 const files = [
+  ...bundles.flatMap((chunks) => chunks.toReversed()),
   // Ink can only be loaded as a module.
   { fileName: "picker.cjs", code: 'exports.pick = async (...args) => (await import("./picker.mjs")).pick(...args);\n' },
-  ...bundles.flatMap((chunks) => chunks.toReversed()),
+  // Indexing waits for its reader thread, which should not have to compile the rest of the engine.
+  {
+    fileName: "helper.cjs",
+    code: `if (require("node:worker_threads").isMainThread) require("./helper-process.cjs");
+else require("./helper-thread.cjs").runReaderThread();\n`,
+  },
   // Links and MCP settings may name the command by this path.
   { fileName: "leftoff.mjs", code: '#!/usr/bin/env node\nimport "./leftoff.cjs";\n' },
 ];
