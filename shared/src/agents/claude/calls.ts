@@ -1,10 +1,10 @@
-import type { Todo } from "../../api";
+import type { FileEdit } from "../../api";
 import { truncate } from "../../base/text";
 import { digest } from "../digest";
 import { pushRecent } from "../format";
 import { type Json, asObject, asObjects, asText } from "../json";
 import { linkingOf } from "../links";
-import { editUseOf, questionsText } from "../tool-use";
+import { type ToolUse, editUseOf, questionsText } from "../tool-use";
 import { type Edit, inputText } from "../tools";
 import { rememberCall } from "./results";
 import { type Call, type State, type Step, say } from "./state";
@@ -12,74 +12,93 @@ import { type Call, type State, type Step, say } from "./state";
 const REMEMBERED_TASKS = 50;
 const LABEL_LENGTH = 200;
 
+/** Without a text, the call is shown as its whole input. */
+type Use = Partial<ToolUse> & Pick<Call, "plan" | "task">;
+
+const TOOLS = new Map<string, (input: Json, step: Step) => Use>([
+  ["Bash", shellUse],
+  ["PowerShell", shellUse],
+  ["Read", (input) => ({ text: pathOf(input), files: filesRead(input) })],
+  ["NotebookRead", (input) => ({ files: filesRead(input) })],
+  ["Edit", (input) => editUse(input, "edit", [replacementOf(input)])],
+  ["MultiEdit", (input) => editUse(input, "edit", asObjects(input.edits).map(replacementOf))],
+  ["Write", (input) => editUse(input, "write", [{ after: asText(input.content) }])],
+  ["NotebookEdit", (input) => editUse(input, "edit", [{ after: asText(input.new_source) }])],
+  ["ExitPlanMode", planUse],
+  ["AskUserQuestion", questionUse],
+  ["Agent", subagentUse],
+  ["Task", subagentUse],
+  ["TodoWrite", todoListUse],
+  ["TaskCreate", (input, step) => taskUse(createTask, input, step)],
+  ["TaskUpdate", (input, step) => taskUse(updateTask, input, step)],
+]);
+
 export function readCall(block: Json, index: number, step: Step): void {
   const tool = asText(block.name) ?? "tool";
-  const input = asObject(block.input);
-  const command = tool === "Bash" || tool === "PowerShell" ? asText(input.command) : undefined;
-  const path = asText(input.file_path) ?? asText(input.notebook_path);
-  const edits = path ? editsOf(tool, input) : undefined;
-  const edit = path && edits ? editUseOf(path, tool === "Write" ? "write" : "edit", edits) : undefined;
-  const plan = tool === "ExitPlanMode" ? asText(input.plan) : undefined;
-  const questions = tool === "AskUserQuestion" ? questionsText(input) : undefined;
-  const todos = todosAfter(tool, input, step);
-
-  let text = command ?? edit?.text ?? plan ?? questions;
-  if (tool === "Read") text = path;
-  else if (tool === "TodoWrite") text = todos?.map((todo) => `[${todo.done ? "x" : " "}] ${todo.text}`).join("\n");
-  const messageId = say(step, index, {
-    role: "agent",
-    kind: "tool-input",
-    text: text?.trim() ? text : inputText(block.input).trim() || tool,
-    tool,
-    form: plan ? "plan" : questions ? "question" : undefined,
-    edits: edit?.edits,
-  });
+  const use = TOOLS.get(tool)?.(asObject(block.input), step) ?? {};
+  const { form, edits, command, files = [], todos, plan, task } = use;
+  const text = use.text?.trim() ? use.text : inputText(block.input).trim() || tool;
+  const messageId = say(step, index, { role: "agent", kind: "tool-input", text, tool, form, edits });
 
   if (command) step.add({ type: "command", messageId, text: command });
-  for (const file of edit?.files ?? []) step.add({ type: "file", messageId, ...file });
-  if (path && (tool === "Read" || tool === "NotebookRead")) step.add({ type: "file", messageId, path, edited: false });
+  for (const file of files) step.add({ type: "file", messageId, ...file });
   if (todos && !step.common.subagentId) step.add({ type: "facts", facts: { todos } });
 
   const id = asText(block.id);
-  const links = linkingOf(command, tool);
-  if (id)
-    rememberCall(step.state, {
-      id,
-      messageId,
-      tool,
-      links,
-      plan: plan && digest(plan.trim()),
-      task: taskOf(tool, input),
-    });
+  if (id) rememberCall(step.state, { id, messageId, tool, links: linkingOf(command, tool), plan, task });
 }
 
-function editsOf(tool: string, input: Json): Edit[] | undefined {
-  const replacement = (edit: Json): Edit => ({ before: asText(edit.old_string), after: asText(edit.new_string) });
-  if (tool === "Edit") return [replacement(input)];
-  if (tool === "MultiEdit") return asObjects(input.edits).map(replacement);
-  if (tool === "Write") return [{ after: asText(input.content) }];
-  if (tool === "NotebookEdit") return [{ after: asText(input.new_source) }];
-  return undefined;
+function shellUse(input: Json): Use {
+  const command = asText(input.command);
+  return { text: command, command };
 }
 
-function taskOf(tool: string, { prompt, subagent_type, description }: Json): Call["task"] {
-  if (tool !== "Agent" && tool !== "Task") return undefined;
+function pathOf(input: Json): string | undefined {
+  return asText(input.file_path) ?? asText(input.notebook_path);
+}
+
+function filesRead(input: Json): Use["files"] {
+  const path = pathOf(input);
+  return path ? [{ path, edited: false }] : [];
+}
+
+function replacementOf(edit: Json): Edit {
+  return { before: asText(edit.old_string), after: asText(edit.new_string) };
+}
+
+function editUse(input: Json, change: FileEdit["change"], edits: Edit[]): Use {
+  const path = pathOf(input);
+  return path ? editUseOf(path, change, edits) : {};
+}
+
+function planUse(input: Json): Use {
+  const text = asText(input.plan);
+  return text ? { text, form: "plan", plan: digest(text.trim()) } : {};
+}
+
+function questionUse(input: Json): Use {
+  const text = questionsText(input);
+  return text ? { text, form: "question" } : {};
+}
+
+function subagentUse({ prompt, subagent_type, description }: Json): Use {
   const agentType = asText(subagent_type) ?? "general-purpose";
-  return { prompt: digest(asText(prompt) ?? ""), agentType, description: asText(description) };
+  return { task: { prompt: digest(asText(prompt) ?? ""), agentType, description: asText(description) } };
+}
+
+function todoListUse(input: Json): Use {
+  const todos = asObjects(input.todos).map(({ content, status }) => ({
+    text: asText(content) ?? "",
+    done: status === "completed",
+  }));
+  return { text: todos.map(({ text, done }) => `[${done ? "x" : " "}] ${text}`).join("\n"), todos };
 }
 
 /** TodoWrite states the whole list. TaskCreate and TaskUpdate, which replace it in 2.1, change one item each. */
-function todosAfter(tool: string, input: Json, { state, common }: Step): Todo[] | undefined {
-  if (tool === "TodoWrite") {
-    return asObjects(input.todos).map((todo) => ({
-      text: asText(todo.content) ?? "",
-      done: todo.status === "completed",
-    }));
-  }
-  if (common.subagentId || (tool !== "TaskCreate" && tool !== "TaskUpdate")) return undefined;
-  if (tool === "TaskCreate") createTask(input, state);
-  else updateTask(input, state);
-  return state.tasks.map(({ text, done }) => ({ text, done }));
+function taskUse(change: (input: Json, state: State) => void, input: Json, { state, common }: Step): Use {
+  if (common.subagentId) return {};
+  change(input, state);
+  return { todos: state.tasks.map(({ text, done }) => ({ text, done })) };
 }
 
 function createTask({ subject }: Json, state: State): void {
