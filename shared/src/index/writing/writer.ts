@@ -16,6 +16,7 @@ import { BatchWriter } from "./write-entries";
 export class IndexWriter {
   private readonly changed = new Set<number>();
   private readonly words: TextIndexer;
+  private revision = 0;
   private current?: { job: Job; key: number; state: SourceState; cursor: string | null };
 
   constructor(
@@ -27,21 +28,23 @@ export class IndexWriter {
 
   begin(): void {
     this.index.exec("BEGIN IMMEDIATE");
+    this.revision = (readMeta<number>(this.index, "revision") ?? 0) + 1;
   }
 
   commit(progress: IndexProgress | null): void {
     const { index, changed } = this;
     this.saveSource();
-    if (changed.size) {
-      const revision = (readMeta<number>(index, "revision") ?? 0) + 1;
-      for (const key of [...changed]) for (const relative of relativesOf(index, key).keys()) changed.add(relative);
-      for (const key of changed) summarize(index, key, revision, this.findProject);
-      writeMeta(index, "revision", revision);
-    }
+    for (const key of [...changed]) for (const relative of relativesOf(index, key).keys()) changed.add(relative);
+    for (const key of changed) this.summarize(key);
     writeMeta(index, "progress", progress);
     this.words.flush();
     index.exec("COMMIT");
-    changed.clear();
+  }
+
+  private summarize(key: number): void {
+    summarize(this.index, key, this.revision, this.findProject);
+    writeMeta(this.index, "revision", this.revision);
+    this.changed.delete(key);
   }
 
   remove(key: number): void {
@@ -80,6 +83,8 @@ export class IndexWriter {
     );
     this.saveSource();
     this.current = undefined;
+    // The reader thread is still at work now, and not at the last commit. Relatives wait, to be summarized once each.
+    if (relativesOf(this.index, current.key).size === 0) this.summarize(current.key);
   }
 
   /** A session that starts again gets a new key, so that no other process takes its new rows for the old. */
