@@ -25,5 +25,5 @@ export function readAssistant(record: Json, step: Step): void {
       say(step, index, { role: "agent", kind: "text", text: asText(text) ?? "" });
     else noteUnknownBlocks([block], REPLY_BLOCKS, step);
   });
-  readUsage(record, step);
+  readUsage(record, message, step);
 }

@@ -18,17 +18,14 @@ const ATTACHMENT_TYPE = /^\{(?:"\w+":[^,{[]*,)*"attachment":\{"type":"(\w+)"/;
 
 const CHAIN_TYPES = new Set<unknown>(["user", "assistant", "system", "attachment"]);
 
-/** Most lines, and so known without finding which object the first `type` belongs to. A wrong yes costs only time. */
-function isConversation(head: string): boolean {
-  const at = head.indexOf('"type":"') + '"type":"'.length;
-  return head.startsWith('user"', at) || head.startsWith('assistant"', at) || head.startsWith('message"', at);
-}
+/** Most lines, and so known without finding which object the `type` belongs to. A wrong yes costs only time. */
+const CONVERSATION = /"type":"(?:user|assistant|message)"/;
 
 export const claudeFormat: Format<State, ClaudeSource> = {
   start: startState,
   identityOf: (record) => asText(record.uuid),
   skips(head, line, source) {
-    if (isConversation(head)) return false;
+    if (CONVERSATION.test(head)) return false;
     const type = leadingType(head) ?? "";
     if (type === "progress") return skipsProgress(head, line, source);
     if (IGNORED.test(type)) return true;

@@ -8,32 +8,36 @@ const COUNTED_APART = new Set<unknown>(["advisor_message", "compaction"]);
 const TIERS = ["priority", "batch", "flex"] as const;
 
 /** Each block of a reply is a line that repeats its usage, and before 2.1 only the last has the final count. */
-export function readUsage(record: Json, step: Step): void {
-  const message = asObject(record.message);
+export function readUsage(record: Json, message: Json, step: Step): void {
   const usage = asObject(message.usage);
   const model = asText(message.model);
   const reply = entryOf(usage, asText(message.id) ?? step.origin, model, step);
+  const tier = usage.service_tier;
   reply.fast = usage.speed === "fast" || undefined;
-  reply.tier = TIERS.find((name) => name === usage.service_tier);
-  const iterations = asObjects(usage.iterations);
-  const own = iterations.filter(({ type }) => !COUNTED_APART.has(type));
-  reply.isTotal = own.length > 1 || undefined;
+  reply.tier = TIERS.find((name) => name === tier);
   spend(reply, step);
-  iterations.forEach((iteration, index) => {
-    if (!COUNTED_APART.has(iteration.type)) return;
-    const advisor = iteration.type === "advisor_message" ? asText(record.advisorModel) : undefined;
-    const apart = entryOf(iteration, `${reply.id}:${index}`, asText(iteration.model) ?? advisor ?? model, step);
-    spend({ ...apart, tier: reply.tier }, step);
-  });
 
-  const last = own.at(-1);
-  const usedTokens = (last && promptSize(entryOf(last, reply.id, model, step))) || promptSize(reply);
+  const lastSize = usage.iterations ? readIterations(asObjects(usage.iterations), reply, record, step) : 0;
+  const usedTokens = lastSize || promptSize(reply);
   const { facts, wideWindow } = step.state;
   if (step.common.subagentId || usedTokens === 0) return;
   if (usedTokens === facts.context?.usedTokens && model === facts.context.model) return;
   const isWide = wideWindow || asText(record.requestedModel)?.includes("[1m]");
   facts.context = { usedTokens, model, windowTokens: isWide ? WIDE_WINDOW_TOKENS : undefined };
   step.add({ type: "facts", facts: { context: facts.context } });
+}
+
+/** Returns the size of the last prompt among those that the reply counts. */
+function readIterations(iterations: Json[], reply: UsageEntry, record: Json, step: Step): number {
+  const { id, model, tier } = reply;
+  iterations.forEach((iteration, index) => {
+    if (!COUNTED_APART.has(iteration.type)) return;
+    const advisor = iteration.type === "advisor_message" ? asText(record.advisorModel) : undefined;
+    spend({ ...entryOf(iteration, `${id}:${index}`, asText(iteration.model) ?? advisor ?? model, step), tier }, step);
+  });
+  const own = iterations.filter(({ type }) => !COUNTED_APART.has(type));
+  reply.isTotal = own.length > 1 || undefined;
+  return promptSize(entryOf(asObject(own.at(-1)), id, model, step));
 }
 
 function promptSize({ input, cacheRead, cacheWrite }: UsageEntry): number {

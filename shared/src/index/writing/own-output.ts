@@ -17,10 +17,10 @@ const RUNS_LEFTOFF = [
   String.raw`leftoff[\\/]+handovers[\\/]`,
 ].map((pattern) => new RegExp(pattern));
 
-/** An alias or a script hides the name, so what the command prints is known by its form too. A phrase rules most text out. */
+/** An alias or a script hides the name, so what the command prints is known by its form too. A phrase with a rare first letter rules most text out. */
 const PRINTED_BY_LEFTOFF: [phrase: string, form: RegExp][] = [
-  ["agentName", /"agentName": ?"[^]{0,1500}"lastActiveAt": ?"/],
-  ["\nagent: ", /^---\ntitle: [^]{0,400}\nagent: .+\nid: .+\ndate: /m],
+  ["ActiveAt", /"agentName": ?"[^]{0,1500}"lastActiveAt": ?"/],
+  ["---\ntitle: ", /^---\ntitle: [^]{0,400}\nagent: .+\nid: .+\ndate: /m],
   ["Last active", /^ {2}Agent {2,}\S.*\n(?:.*\n){0,8} {2}Last active {2,}\S/m],
   ["msg", /\d msgs?\b.{0,40}\n {2}[\w-]{4,40}(?: {2}|$)/m],
 ];
