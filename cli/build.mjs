@@ -58,6 +58,7 @@ async function bundle(input, name, { plugins, isSplit = false } = {}) {
       esModule: true,
       strict: true,
       minify: true,
+      comments: { annotation: false },
       // V8 reads a script of one-byte characters faster.
       charset: "ascii",
       externalLiveBindings: false,
