@@ -35,12 +35,14 @@ export interface Matches {
   similar?: Closeness["similar"];
 }
 
-/** One word that a third of the sessions use does not make a near match, and common words never do. */
+/** One word that a third of the sessions use does not make a near match, unless it is half the query and in a label. */
 function nearEnough({ keys, evidence }: Findings, sessionCount: number): Set<number> {
   const widespread = Math.max(FEWEST_WIDESPREAD, sessionCount / 3);
   const worths = evidence.map(({ clues }) => ((clues[0]?.chat?.size ?? Infinity) > widespread ? 0.5 : 1));
+  const tellingLabels = evidence.map(({ labels }) => labels).filter(({ size }) => size <= widespread);
   return new Set(
     keys.filter((key) => {
+      if (evidence.length === 2 && tellingLabels.some((labels) => labels.has(key))) return true;
       let worth = 0;
       for (let at = 0; at < evidence.length && worth < 1; at++) if (evidence[at]!.isIn(key)) worth += worths[at]!;
       return worth >= 1;

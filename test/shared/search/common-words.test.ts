@@ -52,6 +52,12 @@ test("a word that most sessions have makes no near match by itself", async () =>
   expect(await h.search("hi zzyzx")).toMatchObject({ total: 0 });
 });
 
+test("beside a wrong word, it still finds the few sessions that have it in their titles", async () => {
+  expect(await h.ranked("thermal zzyzx")).toEqual(["s9", "s49", "s89", "s129", "s169"]);
+  expect((await h.search("thermal zzyzx")).sessions[0].missing).toEqual(["zzyzx"]);
+  expect(await h.search("thermal zzyzx qwfpg")).toMatchObject({ total: 0 });
+});
+
 test("a word is counted in hundreds of sessions without their messages, and the page still has its hits", async () => {
   const many = await history((home) => {
     const sessions = {};
