@@ -12,12 +12,12 @@ import type { Job } from "./jobs";
 import { prepare, type PreparedEntry } from "./prepare";
 
 /** Each job gives any number of batches, then one end. */
-export type Reading<Entry = PreparedEntry> =
+export type Reading =
   | {
       type: "batch";
       job: number;
       restart: boolean;
-      entries: Iterable<Entry>;
+      entries: PreparedEntry[];
       cursor: string;
       bytesRead: number;
     }

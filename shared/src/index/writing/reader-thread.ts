@@ -12,7 +12,6 @@ import type { Environment } from "../../base/environment";
 import type { Job } from "./jobs";
 import { takeWords } from "./prepare";
 import { readJobs, type Reading } from "./read-jobs";
-import { received, toSent, type SentEntry } from "./sent-entries";
 
 /** How far the reader may run ahead, which has to last while the writer commits. */
 const QUEUE_KILOBYTES = 9 * 1024;
@@ -66,9 +65,9 @@ export async function* readInThread(
     for (let number = 0; number < JOBS_AHEAD; number++) handOver(number);
     for await (const [kilobytes] of on(worker, "message") as AsyncIterable<[number]>) {
       if ((isFinished = kilobytes === 0)) return;
-      const reading = receiveMessageOnPort(taken)?.message as Reading<SentEntry>;
+      const reading = receiveMessageOnPort(taken)?.message as Reading;
       if (reading.type === "end") handOver(reading.job + JOBS_AHEAD);
-      yield reading.type === "batch" ? { ...reading, entries: received(reading.entries) } : reading;
+      yield reading;
       Atomics.sub(queuedKilobytes, 0, kilobytes);
       Atomics.notify(queuedKilobytes, 0);
     }
@@ -95,7 +94,7 @@ export async function runReaderThread(): Promise<void> {
       if (entry.type === "message" && (isBusy || entry.text.length > LONGEST_SENT_TEXT)) takeWords(entry);
     const kilobytes = kilobytesOf(reading);
     Atomics.add(queuedKilobytes, 0, kilobytes);
-    queue.postMessage(reading.type === "batch" ? { ...reading, entries: [...reading.entries].map(toSent) } : reading);
+    queue.postMessage(reading);
     parentPort?.postMessage(kilobytes);
     for (let queued; (queued = Atomics.load(queuedKilobytes, 0)) > QUEUE_KILOBYTES;)
       Atomics.wait(queuedKilobytes, 0, queued);

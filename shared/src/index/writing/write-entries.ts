@@ -44,7 +44,7 @@ export class BatchWriter {
     private readonly knownFolder: string | undefined,
   ) {}
 
-  write(entries: Iterable<PreparedEntry>): void {
+  write(entries: PreparedEntry[]): void {
     const { index } = this;
     for (const entry of entries) this.writeEntry(entry);
     // Without OR FAIL each would take a savepoint, at which FTS5 writes a segment.
