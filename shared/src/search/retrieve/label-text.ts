@@ -1,8 +1,7 @@
 /** The labels of every session as one text. One pass over it takes a fraction of the time of one for each session. */
-import { countBelow } from "../../index/row-lists";
 import { projectOf, type Listing } from "../../sessions/catalog";
-import { FoldedText } from "../matching/folded-text";
-import type { Term } from "../matching/terms";
+import { findText } from "../matching/find";
+import { FoldedText, type Edge } from "../matching/folded-text";
 
 /** The most telling first. A name is a title with its tags. */
 export const FIELDS = ["name", "branch", "project"] as const;
@@ -15,14 +14,16 @@ export function nameOf({ title, tags }: Listing): string {
   return tags?.length ? [title, ...tags].join("\n") : title;
 }
 
-export function labelsOf(listing: Listing): Record<LabelField, string> & { id: number } {
-  const { key, branch = "", projectPath } = listing;
-  return { id: key, name: nameOf(listing), branch, project: projectPath ? projectOf(listing) : "" };
+export function projectLabel(listing: Listing): string {
+  return listing.projectPath ? projectOf(listing) : "";
 }
 
+const WORD_AROUND = /(?<=(\S*))\S*/y;
+
+/** Its labels are numbered in order: each session has one for each field. */
 export class LabelText {
   private readonly text: FoldedText;
-  /** Where each label ends. Each session has one for each field. */
+  /** Where each label ends. */
   private readonly ends: Float64Array;
 
   constructor(readonly listings: Listing[]) {
@@ -30,7 +31,7 @@ export class LabelText {
     const labels: string[] = [];
     listings.forEach((listing) => {
       const { branch = "", projectPath } = listing;
-      if (!projects.has(projectPath)) projects.set(projectPath, labelsOf(listing).project);
+      if (!projects.has(projectPath)) projects.set(projectPath, projectLabel(listing));
       labels.push(nameOf(listing), branch, projects.get(projectPath)!);
     });
     this.text = new FoldedText(labels.join("\n"));
@@ -38,27 +39,29 @@ export class LabelText {
     for (let at = 0, end = -1; at < labels.length; at++) this.ends[at] = end += labels[at]!.length + 1;
   }
 
-  /** The first `limit` sessions whose labels contain any of these pieces of tokens, which need no escaping. */
-  containing(pieces: string[], limit = Infinity): Listing[] {
-    const { text, ends, listings } = this;
-    const found = new Set<Listing>();
-    for (const { index } of text.folded.matchAll(new RegExp(pieces.join("|"), "g"))) {
-      const listing = listings[Math.floor(countBelow(ends, text.originalIndex(index)) / FIELDS.length)];
-      if (listing && found.add(listing).size >= limit) break;
-    }
-    return [...found];
+  /** The words between spaces that contain any of these pieces of tokens, which need no escaping, and each one's labels. */
+  wordsContaining(pieces: string[], start: Edge): Map<string, number[]> {
+    const { text, ends } = this;
+    const words = new Map<string, number[]>();
+    let label = 0;
+    findText(text, new RegExp(pieces.join("|"), "g"), false, [start, "anywhere"], Infinity).forEach((range) => {
+      while (ends[label]! < range[0]) label++;
+      WORD_AROUND.lastIndex = range[0];
+      const around = WORD_AROUND.exec(text.original)!;
+      const word = around[1] + around[0];
+      if (!words.get(word)?.push(label)) words.set(word, [label]);
+    });
+    return words;
   }
 
-  /** For a term that matches in one stretch, with no line end in it. */
-  matches(term: Term): LabelMatches {
-    const { text, ends, listings } = this;
+  sessionsOf(labels: number[]): LabelMatches {
     const matches: LabelMatches = new Map();
-    let label = 0;
-    term.find(text, "chat", Infinity).forEach((range) => {
-      while (ends[label]! < range[0]) label++;
-      const { key } = listings[Math.floor(label / FIELDS.length)]!;
-      if (!matches.has(key)) matches.set(key, FIELDS[label % FIELDS.length]!);
-    });
+    Int32Array.from(labels)
+      .sort()
+      .forEach((label) => {
+        const { key } = this.listings[Math.floor(label / FIELDS.length)]!;
+        if (!matches.has(key)) matches.set(key, FIELDS[label % FIELDS.length]!);
+      });
     return matches;
   }
 }

@@ -1,62 +1,84 @@
 /** Matches the sessions' titles, tags, branches and projects, with MiniSearch. */
-import MiniSearch, { type Query } from "minisearch";
+import MiniSearch from "minisearch";
 import { tokensOf } from "../../base/words";
 import { leavesOf, type TokenQuery } from "../../index/token-query";
 import type { Catalog, Listing } from "../../sessions/catalog";
 import { cached } from "../cache";
 import { advance, type SearchContext } from "../context";
-import { FoldedText } from "../matching/folded-text";
+import { FoldedText, type Edge } from "../matching/folded-text";
 import type { Term } from "../matching/terms";
 import { tryEach } from "../matching/time-limit";
 import { slipsAllowed, swapsOf } from "../matching/typos";
-import { FIELDS, labelsOf, LabelText, nameOf, type LabelField, type LabelMatches } from "./label-text";
+import { LabelText, nameOf, projectLabel, type LabelField, type LabelMatches } from "./label-text";
 
 /** Titles get only part of the time, so that a slow pattern still reaches the messages. */
 const PATTERN_MS = 1000;
-/** What more labels may hold, such as a first letter, is found sooner by reading them. */
-const MOST_INDEXED_AT_ONCE = 60;
+
+/** The sessions whose labels hold a word that the typed one may be a typo of, and those words. */
+interface TypoMatches {
+  matches: LabelMatches;
+  words: string[];
+}
 
 /**
- * Indexing every label would take longer than the search that needs it. So a session's labels are added when a query
- * first may match them, which it can only if they contain some piece of it.
+ * MiniSearch holds the words of labels, each once however many sessions use it. Indexing them all would take longer than
+ * the search that needs it, so a word is added when a query first may match it: when it contains a piece of the query.
  */
 class LabelIndex {
-  private readonly engine = new MiniSearch({
-    fields: [...FIELDS],
+  private readonly engine = new MiniSearch<{ word: string }>({
+    idField: "word",
+    fields: ["word"],
     tokenize: tokensOf,
     processTerm: (token) => token,
     searchOptions: { tokenize: (token) => [token] },
   });
-  private readonly indexed = new Set<Listing>();
   private labels = new LabelText([]);
 
   constructor(private readonly catalog: Catalog) {}
 
-  /** A catalog keeps the listing of a session that has not changed. */
-  get text(): LabelText {
-    const { listings, byKey } = this.catalog;
-    if (listings === this.labels.listings) return this.labels;
-    for (const listing of this.indexed)
-      if (byKey.get(listing.key) !== listing && this.indexed.delete(listing)) this.engine.remove(labelsOf(listing));
-    return (this.labels = new LabelText(listings));
+  match(query: TokenQuery): LabelMatches {
+    // A joint has its own spelling of what joins its two words.
+    const pieces = leavesOf(query).flatMap((leaf) => ("token" in leaf ? leaf.token.split(/[-_./#]/).slice(-1) : []));
+    const words = this.add(pieces, "part");
+    // The parts of a term may be different words of one label.
+    const labelsMatching = (part: TokenQuery): number[] => {
+      if ("fragment" in part) throw new Error("MiniSearch cannot look inside words");
+      if ("any" in part) return part.any.flatMap(labelsMatching);
+      if ("all" in part) return part.all.map(labelsMatching).reduce(common);
+      const found = this.engine.search(part.token, { prefix: Boolean(part.prefix) });
+      return found.flatMap(({ id }) => words.get(id as string) ?? []);
+    };
+    return this.labels.sessionsOf(labelsMatching(query));
   }
 
-  /** With the words that matched. */
-  search(query: Query, candidates: Listing[]): { matches: LabelMatches; words: string[] } {
-    for (const listing of candidates) {
-      if (!this.indexed.has(listing)) this.engine.add(labelsOf(listing));
-      this.indexed.add(listing);
-    }
-    const [matches, words] = [new Map<number, LabelField>(), new Set<string>()];
-    for (const { id, match, terms } of this.engine.search(query)) {
-      matches.set(
-        id as number,
-        FIELDS.find((field) => terms.some((word) => match[word]!.includes(field)))!,
-      );
-      for (const word of terms) words.add(word);
-    }
-    return { matches, words: [...words] };
+  matchWithTypos(word: string, slips: number): TypoMatches {
+    // With one piece more than there are slips, some piece is whole.
+    const cut = (at: number): number => Math.round((at * word.length) / (slips + 1));
+    const pieces = Array.from({ length: slips + 1 }, (_, at) => word.slice(cut(at), cut(at + 1)));
+    const swaps = swapsOf(word);
+    const words = this.add([...pieces, ...swaps], "anywhere");
+    const found = this.engine
+      .search({ combineWith: "OR", queries: [{ queries: [word], fuzzy: slips }, ...swaps] })
+      .filter(({ id }) => words.has(id as string));
+    return {
+      matches: this.labels.sessionsOf(found.flatMap(({ id }) => words.get(id as string)!)),
+      words: [...new Set(found.flatMap(({ terms }) => terms))],
+    };
   }
+
+  /** Returns the labels that have those words now. MiniSearch may also know words that none has any more. */
+  private add(pieces: string[], start: Edge): Map<string, number[]> {
+    const { listings } = this.catalog;
+    if (listings !== this.labels.listings) this.labels = new LabelText(listings);
+    const words = this.labels.wordsContaining(pieces, start);
+    for (const word of words.keys()) if (!this.engine.has(word)) this.engine.add({ word });
+    return words;
+  }
+}
+
+function common(some: number[], others: number[]): number[] {
+  const kept = new Set(others);
+  return some.filter((label) => kept.has(label));
 }
 
 const indexes = new WeakMap<Catalog, LabelIndex>();
@@ -66,15 +88,7 @@ function labelIndex(catalog: Catalog): LabelIndex {
   return indexes.get(catalog)!;
 }
 
-function miniSearchQuery(query: TokenQuery): Query {
-  if ("token" in query) return { queries: [query.token], prefix: Boolean(query.prefix) };
-  if ("fragment" in query) throw new Error("MiniSearch cannot look inside words");
-  return "all" in query
-    ? { combineWith: "AND", queries: query.all.map(miniSearchQuery) }
-    : { combineWith: "OR", queries: query.any.map(miniSearchQuery) };
-}
-
-/** Reads labels without the index. Many sessions share a branch or a project, and each of those is read once. */
+/** For phrases and switches, which tokens cannot decide. A branch or a project that sessions share is read once. */
 function labelReader(term: Term): (listing: Listing) => LabelField | undefined {
   const holds = (text: string): boolean => term.find(new FoldedText(text), "chat", 1).length > 0;
   const [branches, projects] = [new Map<string, boolean>(), new Map<string, boolean>()];
@@ -83,25 +97,9 @@ function labelReader(term: Term): (listing: Listing) => LabelField | undefined {
     if (term.unbounded) return undefined;
     const { branch = "", projectPath = "" } = listing;
     if (!branches.has(branch)) branches.set(branch, holds(branch));
-    if (!projects.has(projectPath)) projects.set(projectPath, holds(labelsOf(listing).project));
+    if (!projects.has(projectPath)) projects.set(projectPath, holds(projectLabel(listing)));
     return branches.get(branch) ? "branch" : projects.get(projectPath) ? "project" : undefined;
   };
-}
-
-function matchTokens(catalog: Catalog, term: Term): LabelMatches {
-  const [index, query] = [labelIndex(catalog), term.query("chat")];
-  // A joint has its own spelling of what joins its two words.
-  const pieces = leavesOf(query).flatMap((leaf) => ("token" in leaf ? leaf.token.split(/[-_./#]/).slice(-1) : []));
-  const candidates = index.text.containing(pieces, MOST_INDEXED_AT_ONCE + 1);
-  if (candidates.length <= MOST_INDEXED_AT_ONCE) return index.search(miniSearchQuery(query), candidates).matches;
-  const isOneWord = "any" in query && query.any.every((form) => "token" in form);
-  if (isOneWord) return index.text.matches(term);
-  const [matches, fieldOf] = [new Map<number, LabelField>(), labelReader(term)];
-  for (const listing of index.text.containing(pieces)) {
-    const field = fieldOf(listing);
-    if (field) matches.set(listing.key, field);
-  }
-  return matches;
 }
 
 export async function matchLabels({ catalog, deadline }: SearchContext, term: Term): Promise<LabelMatches> {
@@ -109,7 +107,7 @@ export async function matchLabels({ catalog, deadline }: SearchContext, term: Te
     return cached(
       catalog,
       `labels ${term.key}`,
-      () => matchTokens(catalog, term),
+      () => labelIndex(catalog).match(term.query("chat")),
       (matches) => 50 * matches.size,
     );
   const [matches, fieldOf] = [new Map<number, LabelField>(), labelReader(term)];
@@ -126,14 +124,8 @@ export async function matchLabels({ catalog, deadline }: SearchContext, term: Te
   return matches;
 }
 
-/** The sessions whose labels hold a word that this one may be a typo of, and those words. */
-export function matchLabelsWithTypos(catalog: Catalog, word: string): ReturnType<LabelIndex["search"]> {
-  const fuzzy = slipsAllowed(word);
-  if (fuzzy === 0) return { matches: new Map(), words: [] };
-  const [index, swaps] = [labelIndex(catalog), swapsOf(word)];
-  // With one piece more than there are slips, some piece is whole.
-  const cut = (at: number): number => Math.round((at * word.length) / (fuzzy + 1));
-  const pieces = Array.from({ length: fuzzy + 1 }, (_, at) => word.slice(cut(at), cut(at + 1)));
-  const query: Query = { combineWith: "OR", queries: [{ queries: [word], fuzzy }, ...swaps] };
-  return cached(catalog, `typos ${word}`, () => index.search(query, index.text.containing([...pieces, ...swaps])));
+export function matchLabelsWithTypos(catalog: Catalog, word: string): TypoMatches {
+  const slips = slipsAllowed(word);
+  if (slips === 0) return { matches: new Map(), words: [] };
+  return cached(catalog, `typos ${word}`, () => labelIndex(catalog).matchWithTypos(word, slips));
 }
