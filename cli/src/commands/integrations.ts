@@ -3,7 +3,7 @@ import { COMPLETION_SCRIPTS } from "../completions/scripts";
 import { complete } from "../completions/complete";
 import type { Runtime } from "../runtime";
 import { printText, write } from "../terminal/output";
-import { withEngine } from "./with-index";
+import { withEngine } from "../with-engine";
 
 export function addIntegrationCommands(program: Command, { engineOptions, loadMcpServer }: Runtime): void {
   program

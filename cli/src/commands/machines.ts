@@ -5,8 +5,9 @@ import { absolutePath } from "../terminal/input";
 import { table } from "../terminal/line";
 import { EXIT, printJson, printLines, warn } from "../terminal/output";
 import { bold, dim } from "../terminal/style";
+import { withEngine } from "../with-engine";
 import { examples, JSON_OPTION, type JsonOption } from "./parsing";
-import { refresh, withEngine } from "./with-index";
+import { refresh } from "./with-index";
 
 const NONE = "There are no other machines. Add one: leftoff machines add NAME --ssh HOST";
 

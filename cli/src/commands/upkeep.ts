@@ -7,9 +7,10 @@ import { outputWidth, printJson, printLines, printText, warn } from "../terminal
 import { bad, caution, dim, good } from "../terminal/style";
 import { shortIds } from "../views/rows";
 import { section } from "../views/session";
+import { withEngine } from "../with-engine";
 import { finishEmbedding } from "./meaning";
 import { examples, JSON_OPTION, type JsonOption } from "./parsing";
-import { answer, refresh, withEngine, withIndex } from "./with-index";
+import { answer, refresh, withIndex } from "./with-index";
 
 const SOURCE_NAMES: Record<ImportReport["source"], string> = { agr: "agr", vscode: "VS Code" };
 const SIGNS: Record<Check["level"], Span> = { ok: good("✓"), info: dim("·"), problem: bad("✗") };

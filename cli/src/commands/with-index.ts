@@ -1,20 +1,12 @@
-import { describeNoHistory, openEngine } from "@leftoff/shared";
+import { describeNoHistory } from "@leftoff/shared";
 import type { Engine, EngineOptions, IndexStatus, RefreshRequest, Session } from "@leftoff/shared";
 import { EXIT, printJson, warn } from "../terminal/output";
 import { progressBar } from "../terminal/progress";
+import { withEngine } from "../with-engine";
 
 export interface Context {
   engine: Engine;
   status: IndexStatus;
-}
-
-export async function withEngine(options: EngineOptions, work: (engine: Engine) => Promise<void>): Promise<void> {
-  const engine = openEngine(options);
-  try {
-    await work(engine);
-  } finally {
-    await engine.close();
-  }
 }
 
 export async function refresh(engine: Engine, request: RefreshRequest = { mode: "if-free" }): Promise<IndexStatus> {

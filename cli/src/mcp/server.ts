@@ -1,9 +1,10 @@
-import { maskSecrets, messageOf, openEngine, printable } from "@leftoff/shared";
+import { maskSecrets, messageOf, printable } from "@leftoff/shared";
 import type { Engine, EngineOptions, IndexStatus } from "@leftoff/shared";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { withEngine } from "../with-engine";
 import { serialize } from "./budget";
 import { FIND_TOOLS } from "./find-tools";
 import { OUTLINE_TOOLS } from "./outline-tools";
@@ -29,8 +30,7 @@ export interface ServerOptions {
 
 /** Serves on stdio until the client closes it. */
 export function serveMcp(engineOptions: EngineOptions, options: ServerOptions): Promise<void> {
-  const engine = openEngine(engineOptions);
-  return serve(engine, options).finally(() => engine.close());
+  return withEngine(engineOptions, (engine) => serve(engine, options));
 }
 
 async function serve(engine: Engine, { cwd, version }: ServerOptions): Promise<void> {
