@@ -15,9 +15,13 @@ export function readUsage(record: Json, message: Json, step: Step): void {
   const tier = usage.service_tier;
   reply.fast = usage.speed === "fast" || undefined;
   reply.tier = TIERS.find((name) => name === tier);
+  const iterations = asObjects(usage.iterations);
+  const own = iterations.filter(({ type }) => !COUNTED_APART.has(type));
+  if (own.length > 1) reply.isTotal = true;
   spend(reply, step);
+  if (own.length < iterations.length) spendCountedApart(iterations, reply, record, step);
 
-  const lastSize = usage.iterations ? readIterations(asObjects(usage.iterations), reply, record, step) : 0;
+  const lastSize = own.length > 0 && promptSize(entryOf(own.at(-1)!, reply.id, model, step));
   const usedTokens = lastSize || promptSize(reply);
   const { facts, wideWindow } = step.state;
   if (step.common.subagentId || usedTokens === 0) return;
@@ -27,17 +31,13 @@ export function readUsage(record: Json, message: Json, step: Step): void {
   step.add({ type: "facts", facts: { context: facts.context } });
 }
 
-/** Returns the size of the last prompt among those that the reply counts. */
-function readIterations(iterations: Json[], reply: UsageEntry, record: Json, step: Step): number {
+function spendCountedApart(iterations: Json[], reply: UsageEntry, record: Json, step: Step): void {
   const { id, model, tier } = reply;
   iterations.forEach((iteration, index) => {
     if (!COUNTED_APART.has(iteration.type)) return;
     const advisor = iteration.type === "advisor_message" ? asText(record.advisorModel) : undefined;
     spend({ ...entryOf(iteration, `${id}:${index}`, asText(iteration.model) ?? advisor ?? model, step), tier }, step);
   });
-  const own = iterations.filter(({ type }) => !COUNTED_APART.has(type));
-  reply.isTotal = own.length > 1 || undefined;
-  return promptSize(entryOf(asObject(own.at(-1)), id, model, step));
 }
 
 function promptSize({ input, cacheRead, cacheWrite }: UsageEntry): number {

@@ -17,6 +17,8 @@ export class IndexWriter {
   private readonly changed = new Set<number>();
   private readonly words: TextIndexer;
   private revision = 0;
+  /** Since `begin`. A new revision makes every open view search again. */
+  private hasSummarized = false;
   private current?: { job: Job; key: number; state: SourceState; cursor: string | null };
 
   constructor(
@@ -29,6 +31,7 @@ export class IndexWriter {
   begin(): void {
     this.index.exec("BEGIN IMMEDIATE");
     this.revision = (readMeta<number>(this.index, "revision") ?? 0) + 1;
+    this.hasSummarized = false;
   }
 
   commit(progress: IndexProgress | null): void {
@@ -36,6 +39,7 @@ export class IndexWriter {
     this.saveSource();
     for (const key of [...changed]) for (const relative of relativesOf(index, key).keys()) changed.add(relative);
     for (const key of changed) this.summarize(key);
+    if (this.hasSummarized) writeMeta(index, "revision", this.revision);
     writeMeta(index, "progress", progress);
     this.words.flush();
     index.exec("COMMIT");
@@ -43,7 +47,7 @@ export class IndexWriter {
 
   private summarize(key: number): void {
     summarize(this.index, key, this.revision, this.findProject);
-    writeMeta(this.index, "revision", this.revision);
+    this.hasSummarized = true;
     this.changed.delete(key);
   }
 

@@ -8,6 +8,7 @@ export type Piece = { start: number; end: number } & (
   | { kind: "filter"; name: string; value: string; negated: boolean; quoted: boolean }
 );
 
+// The build cannot escape curly quotes in a raw string, and V8 reads a script that is all ASCII faster.
 const QUOTED = String.raw`["\u201c]([^"\u201c\u201d]*)["\u201d]`;
 // The `i` flag would double the time that this pattern takes to compile.
 const NAME = FILTER_NAMES.join("|").replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);

@@ -89,6 +89,7 @@ function fileHtml(context: RenderContext, call: ToolCall, file: FileDiff, positi
       summary: markup`<span class="text">${plural(lines.length - shown, "more line")}</span>`,
       body: () => linesHtml(file, shown, lines.length, blamed),
     });
+  // The build cannot escape a minus sign in a tagged template, and V8 reads a script that is all ASCII faster.
   return markup`<div class="file"><div class="file-name">${verb} <b>${pathLink(path, name, Boolean(context.editor))}</b>
 ${added > 0 && markup`<span class="added">+${added}</span>`} ${removed > 0 && markup`<span class="removed">\u2212${removed}</span>`}
 ${failureBadge(call.failed && "failed")}</div>${linesHtml(file, 0, shown, blamed)}${rest}</div>`;
