@@ -216,6 +216,12 @@ test.each([
   await expect(text(name, input)).rejects.toThrow(message);
 });
 
+test("search_sessions says what matched in a session that has no hit", async () => {
+  expect((await call("search_sessions", { query: history.retry.id })).sessions).toMatchObject([
+    { found_by: `Session id: ${history.retry.id}`, hits: [] },
+  ]);
+});
+
 test("sees what was written after it started", async () => {
   history.cache.prompt("Now purge it with a zeppelin").answer("Purged.");
   expect((await call("search_sessions", { query: "zeppelin" })).sessions).toMatchObject([

@@ -69,6 +69,11 @@ describe("on a small history", () => {
     ]);
   });
 
+  test("a row that has no hit says what matched", () => {
+    const { stdout } = leftoff(history, ["search", history.retry.id]);
+    expect(stdout).toContain(`main  Session id: ${history.retry.id}\n`);
+  });
+
   test("in a pipe a row's facts are not padded", () => {
     expect(leftoff(history, ["list"]).stdout).toMatch(/Cache the catalogue {2}shop {2}Codex {2}\dh ago {2}2 msgs\n/);
   });

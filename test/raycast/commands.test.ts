@@ -122,6 +122,16 @@ test("the AI tools find, read and hand over a session, with secrets masked", asy
   await expect(readSession({ id: "nope" })).rejects.toThrow(/nope/);
 });
 
+test("the AI tools say what a near match lacks, and what matched where there is no hit", async () => {
+  const home = raycastAt();
+  claudeSession(home, { branch: "fix/refunds" }).prompt("Feed the walrus");
+  await home.elsewhere();
+  expect(await findSessions({ query: "refunds chocolatey" })).toMatchObject({
+    nearMatches: 1,
+    sessions: [{ missing: ["chocolatey"], foundBy: "Branch: fix/refunds" }],
+  });
+});
+
 test("the AI tools show no part of a secret that a snippet or a long message is cut inside", async () => {
   const home = raycastAt();
   const { id } = claudeSession(home)

@@ -156,6 +156,12 @@ test("the dropdown and the menus narrow, sort and group", async () => {
   await expectTitles(screen, ["Aardvark guide"]);
 });
 
+test("a row that has no hit says what matched", async () => {
+  await history();
+  const screen = show(SearchSessions, { fallbackText: "fix/retry" });
+  await screen.until(() => expect(screen.rows.map(({ subtitle }) => subtitle)).toEqual(["Branch: fix/retry"]));
+});
+
 test("near matches say what they lack and are counted apart, until every word is asked for", async () => {
   await history();
   const screen = show(SearchSessions, { fallbackText: "webhook backoff" });

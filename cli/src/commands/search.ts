@@ -1,12 +1,12 @@
 import { dateAndTime, describeCorrection, describeTotal, LeftoffError, PARTIAL_NOTICE, plural } from "@leftoff/shared";
-import { SEARCH_TIPS, SORT_TITLES, withCommas } from "@leftoff/shared";
+import { SEARCH_TIPS, SORT_TITLES, speakerOf, withCommas } from "@leftoff/shared";
 import type { SearchRequest, SearchResult, Sort } from "@leftoff/shared";
 import { type Command, Option } from "commander";
 import type { Runtime } from "../runtime";
 import { clip, indent, paragraphs, render, wrap } from "../terminal/line";
 import { isInteractive, outputWidth, printLines, warn } from "../terminal/output";
 import { bold, dim } from "../terminal/style";
-import { describeNoMatch, hitLine, sessionList } from "../views/rows";
+import { describeNoMatch, matchLine, sessionList } from "../views/rows";
 import { factLines } from "../views/session";
 import { examples, JSON_OPTION, type JsonOption, wholeNumber } from "./parsing";
 import { answer, type Context, withIndex } from "./with-index";
@@ -166,7 +166,7 @@ async function printHits(context: Context, request: SearchRequest, id: string, {
   const width = outputWidth();
   const blocks = page.hits.map((hit) => [
     [hit.at && `${dateAndTime(hit.at)}  `, dim(hit.messageId), !!hit.repeats && `  ×${hit.repeats}`],
-    ...indent(wrap(hitLine(hit, session.agentName), width - 2)),
+    ...indent(wrap(matchLine({ ...hit, source: speakerOf(hit, session.agentName) }), width - 2)),
   ]);
   await answer(context, json, {
     json: page,

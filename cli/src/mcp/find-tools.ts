@@ -1,4 +1,4 @@
-import { SEARCH_TIPS, type SearchResult, type Session } from "@leftoff/shared";
+import { describeFoundBy, SEARCH_TIPS, type SearchResult, type Session } from "@leftoff/shared";
 import * as z from "zod";
 import { fit, nextPage } from "./budget";
 import { ENTRY_FORMAT, entryLength, hitEntries, identify, shortened, timestamp } from "./entries";
@@ -102,6 +102,7 @@ const searchSessions = tool({
         ...describeSession(row),
         missing: row.missing,
         by_meaning: row.byMeaning,
+        found_by: row.foundBy && describeFoundBy(row.foundBy),
         hit_count: row.hitCount,
         hits: await hitEntries(context, row, [row.hit], highlight, entryLength(input)),
       })),

@@ -1,6 +1,6 @@
-import { contextLevel, describeTag, plural, speakerOf, splitByRanges, stateOf } from "@leftoff/shared";
+import { contextLevel, describeTag, plural, rowMatch, splitByRanges, stateOf } from "@leftoff/shared";
 import { describeMissing, fromMatch, rowFacts, sharedFacts, shortBranch } from "@leftoff/shared";
-import type { Hit, Range, SearchRequest, SearchResult, Session, SessionRow, SessionState } from "@leftoff/shared";
+import type { Range, RowMatch, SearchRequest, SearchResult, Session, SessionRow, SessionState } from "@leftoff/shared";
 import { clip, joined, type Line, type Span, spread, table, widthOf } from "../terminal/line";
 import {
   accent,
@@ -84,15 +84,15 @@ function badges(session: SessionRow): Line {
 }
 
 /** Where `width` is short, the speaker and the words that lead up to the match give way to it. */
-export function hitLine(hit: Hit, agentName: string, width = Infinity): Line {
-  const name = clip([dim(speakerOf(hit, agentName))], width - LEAST_SNIPPET_WIDTH - 2);
+export function matchLine({ source, snippet, ranges }: RowMatch, width = Infinity): Line {
+  const name = clip([dim(source)], width - LEAST_SNIPPET_WIDTH - 2);
   const speaker = widthOf(name) > 2 ? [...name, dim(": ")] : [];
   const room = width - widthOf(speaker);
-  const whole = { text: hit.snippet, ranges: hit.ranges };
+  const whole = { text: snippet, ranges };
   const fits = ({ text, ranges }: typeof whole): boolean =>
     widthOf([text]) <= room || widthOf([text.slice(0, ranges.at(-1)?.[1] ?? 0)]) + AFTER_MATCH_WIDTH <= room;
   let shown = whole;
-  for (let lead = hit.ranges[0]?.[0] ?? 0; lead >= 0 && !fits(shown); lead--) shown = fromMatch(whole, lead);
+  for (let lead = ranges[0]?.[0] ?? 0; lead >= 0 && !fits(shown); lead--) shown = fromMatch(whole, lead);
   return [...speaker, ...highlighted(shown.text, shown.ranges)];
 }
 
@@ -149,14 +149,15 @@ export function sessionRows(rows: SessionRow[], { width, withIds, selected, shar
     const room = width - widthOf(right) - 4;
     const titleWidth = marks.length > 0 ? Math.max(Math.ceil(room / 2), room - widthOf(marks) - 2) : room;
     const count = row.hitCount > 1 && width > 80 && dim(plural(row.hitCount, "hit"));
+    const found = rowMatch(row, row.agentName);
     const place: Line = [
       "  ",
       withIds && dim(`${ids[index]}  `),
-      ...(row.branch
-        ? [branch(shortBranch(row.branch, Math.max(2, Math.floor(row.hit ? width / 4 : width - 12)))), "  "]
+      ...(row.branch && row.foundBy?.label !== "Branch"
+        ? [branch(shortBranch(row.branch, Math.max(2, Math.floor(found ? width / 4 : width - 12)))), "  "]
         : []),
     ];
-    const hit = row.hit ? hitLine(row.hit, row.agentName, width - widthOf([...place, count, count && "  "])) : [];
+    const hit = found ? matchLine(found, width - widthOf([...place, count, count && "  "])) : [];
     return [
       spread([dot(row), " ", ...clip(title, titleWidth), ...(marks.length > 0 ? ["  ", ...marks] : [])], right, width),
       spread([...place, ...hit], [count], width),
@@ -171,7 +172,7 @@ export function sectionStart(rows: SessionRow[], index: number): string | undefi
 }
 
 export function sessionList(rows: SessionRow[], width: number): Line[] {
-  const hasHits = rows.some((row) => row.hit);
+  const hasHits = rows.some((row) => row.hit ?? row.foundBy);
   // A single row repeats nothing, and keeps its facts.
   const shared = rows.length > 1 ? sharedFacts(rows) : {};
   const list = sessionRows(rows, { width, withIds: true, shared }).flatMap((lines, index) => {

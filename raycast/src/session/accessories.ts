@@ -13,6 +13,7 @@ import {
   rowFacts,
   type RowFacts,
   type Session,
+  type SessionRow,
   shortBranch,
   STATE_TITLES,
   stateOf,
@@ -26,7 +27,8 @@ type Accessory = List.Item.Accessory;
 type Maybe = Accessory | false | null | undefined | "" | 0;
 
 /** A session in a list, which may be a search result. */
-export type Row = Session & { hit?: Hit; hitCount?: number; shownAt?: string; missing?: string[]; byMeaning?: true };
+export type Row = Session &
+  Partial<Pick<SessionRow, "hit" | "foundBy" | "hitCount" | "shownAt" | "missing" | "byMeaning">>;
 
 const MOST_TAGS = 2;
 const NAME_LENGTH = 18;

@@ -1,4 +1,4 @@
-import { sessionKey, speakerOf, truncate, type AgentInfo, type Query } from "@leftoff/shared";
+import { describeFoundBy, sessionKey, speakerOf, truncate, type AgentInfo, type Query } from "@leftoff/shared";
 import { Action, Icon, List } from "@raycast/api";
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { EnginePanel, standIn } from "../actions/panel";
@@ -29,14 +29,15 @@ export const SessionItem = memo(function SessionItem(props: ItemProps): ReactEle
   const { id, row, agents, selected, showsDetail = false, query, children } = props;
   const [retries, setRetries] = useState(0);
   const { hit, title, agentName } = row;
-  const room = WIDTH.row - (hit || props.subtitle ? WIDTH.snippet : 0);
+  const otherwise = row.foundBy ? describeFoundBy(row.foundBy) : props.subtitle;
+  const room = WIDTH.row - (hit || otherwise ? WIDTH.snippet : 0);
   const shared = { project: props.sharedProject };
   const accessories = sessionAccessories(row, { shared, width: room - title.length, narrow: showsDetail });
   const shownTitle = truncate(title, Math.max(WIDTH.shortestTitle, room - widthOf(accessories)));
   const snippetWidth = WIDTH.row - shownTitle.length - widthOf(accessories);
   const lead = Math.max(WIDTH.beforeMatch, Math.floor(snippetWidth / 3));
   const snippet = hit && rowSnippet(hit, lead);
-  const subtitle = showsDetail ? undefined : (snippet ?? props.subtitle);
+  const subtitle = showsDetail ? undefined : (snippet ?? otherwise);
   return (
     <List.Item
       id={id}

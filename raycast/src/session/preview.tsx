@@ -1,4 +1,5 @@
 import {
+  describeFoundBy,
   type GitLookups,
   gitSections,
   messageOf,
@@ -97,6 +98,7 @@ export function SessionPreview({ row, query, retries }: { row: Row; query?: Quer
       metadata={
         <Metadata>
           <Metadata.Label title="Title" text={row.title} />
+          {row.foundBy && <Metadata.Label title="Found By" text={describeFoundBy(row.foundBy)} />}
           {error ? <Metadata.Label title="Git" text={messageOf(error)} /> : gitLabels(git)}
           <Metadata.Separator />
           {facts.map(({ label, value }) => (

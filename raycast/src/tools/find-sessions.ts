@@ -1,9 +1,17 @@
-import { maskedExcerpt, maskSecrets, SECRET_MARGIN, speakerOf, type SessionRow } from "@leftoff/shared";
+import {
+  describeFoundBy,
+  maskedExcerpt,
+  maskSecrets,
+  SECRET_MARGIN,
+  speakerOf,
+  type SessionRow,
+} from "@leftoff/shared";
 import { catchUp, engine } from "../host/engine";
 
 type Input = {
   /**
-   * Two or three distinctive words, which must all be in one message. Leave it out to list recent sessions.
+   * A few words, a question or a pasted error. Leave it out to list recent sessions.
+   * A near match lacks the words in its `missing`.
    * It takes "an exact phrase" and filters: project:, branch:, agent:, file:, edited:, cmd:, pr:, sha:, tag:,
    * from:you, since:3d, until:2026-03-31, is:active, is:pinned.
    */
@@ -26,13 +34,13 @@ async function describeHit(session: SessionRow, query: string): Promise<object |
 
 export default async function findSessions({ query = "", limit = 10 }: Input): Promise<object> {
   const { indexing } = await catchUp();
-  const { total, partial, corrected, sessions } = await engine().search({
+  const { total, nearCount, partial, corrected, sessions } = await engine().search({
     query,
     limit: Math.max(1, Math.min(50, Math.round(limit))),
   });
   const found: object[] = [];
   for (const session of sessions) {
-    const { id, agentName, title, project, branch, lastActiveAt, live, byMeaning } = session;
+    const { id, agentName, title, project, branch, lastActiveAt, live, missing, byMeaning, foundBy } = session;
     const hit = await describeHit(session, corrected ?? query);
     found.push({
       id,
@@ -42,9 +50,11 @@ export default async function findSessions({ query = "", limit = 10 }: Input): P
       branch,
       lastActiveAt,
       live,
+      missing,
       byMeaning,
+      foundBy: foundBy && describeFoundBy(foundBy),
       hit,
     });
   }
-  return { total, indexing, partial, corrected, sessions: found };
+  return { total, nearMatches: nearCount || undefined, indexing, partial, corrected, sessions: found };
 }

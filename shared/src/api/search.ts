@@ -39,13 +39,16 @@ export interface SearchRequest extends Query {
   continuation?: string;
 }
 
-export interface Hit {
-  messageId: string;
-  role: Role;
-  kind: MessageKind;
+export interface Snippet {
   /** One line that starts just before the match. */
   snippet: string;
   ranges: Range[];
+}
+
+export interface Hit extends Snippet {
+  messageId: string;
+  role: Role;
+  kind: MessageKind;
   at: string | null;
   subagent?: string;
   subagentId?: string;
@@ -56,9 +59,16 @@ export interface Hit {
   repeats?: number;
 }
 
+/** What matched in a session that has no hit. */
+export interface FoundBy extends Snippet {
+  label: "Pull request" | "Commit" | "Session id" | "Tag" | "Branch" | "Project";
+}
+
 export interface SessionRow extends Session {
   hitCount: number;
   hit?: Hit;
+  /** In place of a hit, unless only the title matches. */
+  foundBy?: FoundBy;
   /** On a near match: the words of the query that it lacks, as they were typed. */
   missing?: string[];
   /** A near match that is listed for what it is about. Its hit is the passage that is closest to the query. */

@@ -94,9 +94,9 @@ async function searchAsTyped(
     deadline.passed = false;
   }
 
-  const direct = ranked ? directMatches(services, query.text, admitted) : [];
+  const direct = directMatches(services, query.text, ranked ? admitted : []);
   const spelling =
-    mayCorrect && ranked && direct.length === 0 && correctSpelling(context, request.query, query, findings.evidence);
+    mayCorrect && ranked && direct.size === 0 && correctSpelling(context, request.query, query, findings.evidence);
   if (spelling) {
     const result = await searchAsTyped(services, { ...request, query: spelling.query }, signal, false, findMeaning);
     const isBetter = result.sessions.some(({ missing = [] }) => !missing.some((word) => spelling.words.includes(word)));
@@ -125,13 +125,11 @@ async function searchAsTyped(
         closeness: meaning?.closeness,
       })
     : unranked(left());
-  const isFull = (listing: Listing): boolean => (matches.full?.has(listing.key) ?? true) || direct.includes(listing);
-  let shown = direct.length ? [...new Set([...direct, ...matches.shown])] : matches.shown;
+  const isFull = (listing: Listing): boolean => (matches.full?.has(listing.key) ?? true) || direct.has(listing);
+  let shown = direct.size ? [...new Set([...direct.keys(), ...matches.shown])] : matches.shown;
   // Any other order would bury the matches among the near ones.
   if (sort !== "relevance" && shown.some(isFull)) shown = shown.filter(isFull);
-  const hidden = matches.hidden.filter(
-    (listing) => !direct.includes(listing) && (isFull(listing) || !shown.some(isFull)),
-  );
+  const hidden = matches.hidden.filter((listing) => !direct.has(listing) && (isFull(listing) || !shown.some(isFull)));
 
   const timesFor = async (listings: Listing[], which: "max" | "min"): Promise<Map<number, number | null>> =>
     ranked ? hitTimes(index, findings, listings, which) : new Map();
@@ -141,7 +139,7 @@ async function searchAsTyped(
   const firstAtMs = ({ key, startedAtMs }: Listing): number => first.get(key) ?? startedAtMs;
   const arranged = arrange(services, request, shown, { ranked, proximity, shownAtMs, firstAtMs });
   const page = arranged.listings.slice(offset, limit ? offset + limit : undefined);
-  const described = await describeMatches(page, findings, matches);
+  const described = await describeMatches(page, findings, matches, direct);
   if (sort !== "time") newest = await timesFor(page, "max");
 
   return {
@@ -150,9 +148,7 @@ async function searchAsTyped(
     sessions: sessions.describe(page).map((session, at) => {
       const listing = page[at]!;
       const shownAt = new Date((sort === "oldest" ? firstAtMs : shownAtMs)(listing)).toISOString();
-      const row = Object.assign(session, described[at]!, { shownAt, section: arranged.sectionOf(listing) });
-      if (direct.includes(listing)) delete row.missing;
-      return row;
+      return Object.assign(session, described[at]!, { shownAt, section: arranged.sectionOf(listing) });
     }),
     counted: (matches.counted ?? true) && !findings.isIncomplete && !meaning?.isPending,
     ...(meaning?.failure && { meaningFailure: meaning.failure }),

@@ -1,5 +1,5 @@
 import { boundaryOutsideSecrets } from "../base/secrets";
-import type { Hit, Message, Range } from "../api";
+import type { Hit, Message, Range, Snippet } from "../api";
 import { boundary, printable } from "../base/text";
 import { tableOf, type TextTable } from "../index/file";
 import { cutMessage } from "../index/reading/messages";
@@ -70,8 +70,7 @@ function rangesWithin(lists: Range[][], text: string, start: number, end: number
   return mergeRanges(within);
 }
 
-function hitOf(message: Message, found: Range[][], match: number, length: number): Hit {
-  const { id, text, role, kind, at, subagent, subagentId, rewound, tool, line } = message;
+function snippetAt(text: string, found: Range[][], match: number, length: number): Snippet {
   const start = windowStart(text, match, length);
   // White space collapses, so more is read than is shown.
   const end = boundary(text, Math.min(text.length, start + 3 * length));
@@ -85,13 +84,19 @@ function hitOf(message: Message, found: Range[][], match: number, length: number
     snippet += shown;
   }
   const kept = snippet.slice(0, boundary(snippet, length)).trimEnd();
+  return {
+    snippet: end < text.length || kept.length < snippet.trimEnd().length ? `${kept}…` : kept,
+    ranges: rangesWithin([ranges], snippet, 0, kept.length),
+  };
+}
 
+function hitOf(message: Message, snippet: Snippet): Hit {
+  const { id, role, kind, at, subagent, subagentId, rewound, tool, line } = message;
   return {
     messageId: id,
     role,
     kind,
-    snippet: end < text.length || kept.length < snippet.trimEnd().length ? `${kept}…` : kept,
-    ranges: rangesWithin([ranges], snippet, 0, kept.length),
+    ...snippet,
     at,
     ...(subagent && { subagent, subagentId }),
     ...(rewound && { rewound }),
@@ -122,7 +127,13 @@ export class Highlighter {
   passageOf(message: Message, length = SNIPPET_LENGTH): Passage {
     const found = this.rangesIn(message.text, tableOf(message));
     const { start, coverage } = bestStart(found, this.weights, length * (1 - 2 * LEAD_SHARE));
-    return { hit: hitOf(message, found, start, length), coverage, sequence: countInSequence(found) };
+    const hit = hitOf(message, snippetAt(message.text, found, start, length));
+    return { hit, coverage, sequence: countInSequence(found) };
+  }
+
+  /** The whole of a label. */
+  snippetOf(text: string): Snippet {
+    return snippetAt(text, this.rangesIn(text, "chat"), 0, text.length);
   }
 
   /** A message with its matches, cut around the best of them if it is too long. */

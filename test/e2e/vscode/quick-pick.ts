@@ -219,6 +219,13 @@ export function quickPickTests(world: World) {
       expect([text, await ui.isInView("Work out why", text)]).toEqual([text, true]);
   });
 
+  test("a row that has no hit says what matched", async () => {
+    const { ui } = world;
+    await ui.search("someone/fix");
+    await ui.titled("1 session");
+    expect(await ui.row("Work out why")).toMatchObject({ lead: "", detail: "Branch: someone/fix/refunds" });
+  });
+
   test("rows name the project only where projects differ", async () => {
     const { ui } = world;
     const jars = claudeSession(world.home, { cwd: world.jars.cwd }).title("Shelves").prompt("Another gnomon");

@@ -1,4 +1,5 @@
 import {
+  describeFoundBy,
   describeMissing,
   describeTotal,
   LeftoffError,
@@ -39,6 +40,7 @@ function addGroup(app: App, page: Page, { session, hits }: Group, search: Target
     session.branch,
     timeAgo(session.shownAt),
     describeMissing(session),
+    session.foundBy && describeFoundBy(session.foundBy),
   ].filter(Boolean);
   page.buttons(
     resume,

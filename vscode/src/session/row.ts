@@ -3,9 +3,9 @@ import {
   describeTag,
   fromMatch,
   rowFacts,
+  rowMatch,
   sessionKey,
   shortBranch,
-  speakerOf,
   STATE_TITLES,
   stateOf,
   type ActionRequest,
@@ -48,8 +48,10 @@ interface RowPlace {
 
 /** The title and date are on the first line, and the branch and hit on the second. The rest takes what room is left. */
 export function sessionRow(app: App, session: Session & Partial<SessionRow>, { picker, query, shared }: RowPlace): Row {
-  const { hit, section } = session;
+  // Beside the branch, there is no room to name the agent.
+  const match = rowMatch(session, "Agent");
   const { when, branch, missing, project, agent } = rowFacts(session, shared);
+  const lead = session.hit ? BEFORE_MATCH_LENGTH : 2 * BRANCH_LENGTH;
   const state = stateOf(session);
   const machine = session.machine ? `on ${session.machine}` : undefined;
   const others = [
@@ -63,13 +65,12 @@ export function sessionRow(app: App, session: Session & Partial<SessionRow>, { p
     icon: sessionIcon(session),
     label: session.title,
     beside: [when, machine, missing],
-    description: [...others, hit && project, hit && agent],
-    lead: hit ? [branchPart(branch)] : [branchPart(branch, 2 * BRANCH_LENGTH), project, agent],
-    // Beside the branch, there is no room to name the agent.
-    detail:
-      hit &&
-      `${speakerOf(hit, "Agent")}: ${fromMatch({ text: hit.snippet, ranges: hit.ranges }, BEFORE_MATCH_LENGTH).text}`,
-    section,
+    description: [...others, match && project, match && agent],
+    lead: match
+      ? [session.foundBy?.label !== "Branch" && branchPart(branch)]
+      : [branchPart(branch, 2 * BRANCH_LENGTH), project, agent],
+    detail: match && `${match.source}: ${fromMatch({ text: match.snippet, ranges: match.ranges }, lead).text}`,
+    section: session.section,
     buttons: sessionButtons(app, session, picker, query),
   };
 }
