@@ -81,6 +81,20 @@ test("a long title keeps its room beside the match, and a project shows only whe
   expect(screen.rows[0].subtitle).toBe("…The walrus did it.");
 });
 
+test("what a near match lacks shortens its title, and leaves room for the match", async () => {
+  const home = raycastAt();
+  claudeSession(home, { branch: "fix/charging-cards-twice" })
+    .title("Stop the nightly reconciliation from charging cards twice")
+    .prompt("The walrus did it");
+  await home.elsewhere();
+  const screen = show(SearchSessions, { fallbackText: "walrus refs/heads/main home/app/repo.go 412" });
+  await screen.until(() => expect(screen.selected).toMatch(/^Stop the nightly .{10,14}…$/));
+  expect(screen.rows[0].accessories[0]).toMatchObject({
+    tag: { value: "without: refs/heads/main +2" },
+    tooltip: "A near match, without: refs/heads/main, home/app/repo.go, 412",
+  });
+});
+
 test.each([
   ["an argument", { arguments: { query: "webhook" } }],
   ["fallback text", { fallbackText: "webhook" }],

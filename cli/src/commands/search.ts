@@ -166,7 +166,7 @@ async function printHits(context: Context, request: SearchRequest, id: string, {
   const width = outputWidth();
   const blocks = page.hits.map((hit) => [
     [hit.at && `${dateAndTime(hit.at)}  `, dim(hit.messageId), !!hit.repeats && `  ×${hit.repeats}`],
-    ...indent(wrap(matchLine({ ...hit, source: speakerOf(hit, session.agentName) }), width - 2)),
+    ...indent(wrap(matchLine(speakerOf(hit, session.agentName), hit), width - 2)),
   ]);
   await answer(context, json, {
     json: page,

@@ -1,6 +1,6 @@
-import { contextLevel, describeTag, plural, rowMatch, splitByRanges, stateOf } from "@leftoff/shared";
+import { contextLevel, describeTag, plural, speakerOf, splitByRanges, stateOf } from "@leftoff/shared";
 import { describeMissing, fromMatch, rowFacts, sharedFacts, shortBranch } from "@leftoff/shared";
-import type { Range, RowMatch, SearchRequest, SearchResult, Session, SessionRow, SessionState } from "@leftoff/shared";
+import type { Range, SearchRequest, SearchResult, Session, SessionRow, SessionState, Snippet } from "@leftoff/shared";
 import { clip, joined, type Line, type Span, spread, table, widthOf } from "../terminal/line";
 import {
   accent,
@@ -84,7 +84,7 @@ function badges(session: SessionRow): Line {
 }
 
 /** Where `width` is short, the speaker and the words that lead up to the match give way to it. */
-export function matchLine({ source, snippet, ranges }: RowMatch, width = Infinity): Line {
+export function matchLine(source: string, { snippet, ranges }: Snippet, width = Infinity): Line {
   const name = clip([dim(source)], width - LEAST_SNIPPET_WIDTH - 2);
   const speaker = widthOf(name) > 2 ? [...name, dim(": ")] : [];
   const room = width - widthOf(speaker);
@@ -149,7 +149,8 @@ export function sessionRows(rows: SessionRow[], { width, withIds, selected, shar
     const room = width - widthOf(right) - 4;
     const titleWidth = marks.length > 0 ? Math.max(Math.ceil(room / 2), room - widthOf(marks) - 2) : room;
     const count = row.hitCount > 1 && width > 80 && dim(plural(row.hitCount, "hit"));
-    const found = rowMatch(row, row.agentName);
+    const found = row.hit ?? row.foundBy;
+    const source = row.hit ? speakerOf(row.hit, row.agentName) : (row.foundBy?.label ?? "");
     const place: Line = [
       "  ",
       withIds && dim(`${ids[index]}  `),
@@ -157,7 +158,7 @@ export function sessionRows(rows: SessionRow[], { width, withIds, selected, shar
         ? [branch(shortBranch(row.branch, Math.max(2, Math.floor(found ? width / 4 : width - 12)))), "  "]
         : []),
     ];
-    const hit = found ? matchLine(found, width - widthOf([...place, count, count && "  "])) : [];
+    const hit = found ? matchLine(source, found, width - widthOf([...place, count, count && "  "])) : [];
     return [
       spread([dot(row), " ", ...clip(title, titleWidth), ...(marks.length > 0 ? ["  ", ...marks] : [])], right, width),
       spread([...place, ...hit], [count], width),

@@ -92,7 +92,10 @@ export function sessionAccessories(row: Row, { shared, width, narrow }: RowRoom)
   const level = contextLevel(row.contextPercent);
   const pin = row.pinned && { icon: Icon.Tack, tooltip: "Pinned" };
   const time = timeAccessory(row.shownAt ?? row.lastActiveAt, hit ? "Newest hit" : "Last active");
-  const lacks = missing && { tag: { value: missing, color: Color.Orange }, tooltip: `A near match, ${missing}` };
+  const lacks = missing && {
+    tag: { value: missing, color: Color.Orange },
+    tooltip: `A near match, ${row.byMeaning ? missing : `without: ${row.missing?.join(", ")}`}`,
+  };
   const machine = row.machine && {
     icon: Icon.Monitor,
     text: narrow ? undefined : truncate(row.machine, NAME_LENGTH),

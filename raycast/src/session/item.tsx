@@ -23,7 +23,7 @@ interface ItemProps {
 }
 
 /** In characters. Raycast gives a title all the width that it asks for, so a long one is cut to leave the snippet some. */
-const WIDTH = { row: 100, shortestTitle: 48, snippet: 20, beforeMatch: 8 };
+const WIDTH = { row: 100, shortestTitle: 48, shortestNearTitle: 28, snippet: 20, beforeMatch: 8 };
 
 export const SessionItem = memo(function SessionItem(props: ItemProps): ReactElement {
   const { id, row, agents, selected, showsDetail = false, query, children } = props;
@@ -33,7 +33,8 @@ export const SessionItem = memo(function SessionItem(props: ItemProps): ReactEle
   const room = WIDTH.row - (hit || otherwise ? WIDTH.snippet : 0);
   const shared = { project: props.sharedProject };
   const accessories = sessionAccessories(row, { shared, width: room - title.length, narrow: showsDetail });
-  const shownTitle = truncate(title, Math.max(WIDTH.shortestTitle, room - widthOf(accessories)));
+  const shortestTitle = row.missing ? WIDTH.shortestNearTitle : WIDTH.shortestTitle;
+  const shownTitle = truncate(title, Math.max(shortestTitle, room - widthOf(accessories)));
   const snippetWidth = WIDTH.row - shownTitle.length - widthOf(accessories);
   const lead = Math.max(WIDTH.beforeMatch, Math.floor(snippetWidth / 3));
   const snippet = hit && rowSnippet(hit, lead);

@@ -1,6 +1,5 @@
-import type { FoundBy, Session, SessionRow, Snippet } from "../api";
+import type { FoundBy, Session, SessionRow } from "../api";
 import { describeMissing } from "./search";
-import { speakerOf } from "./session";
 import { timeAgo } from "./time";
 
 type Origin = Pick<Session, "project" | "agentName">;
@@ -39,18 +38,6 @@ export function rowFacts(row: ListedSession, shared: ReturnType<typeof sharedFac
     project: row.project === shared.project ? undefined : row.project,
     agent: row.agentName === shared.agent ? undefined : row.agentName,
   };
-}
-
-/** A snippet, with who said it or what it is. */
-export type RowMatch = Snippet & { source: string };
-
-/** What a row shows of why it is listed. */
-export function rowMatch(
-  { hit, foundBy }: Pick<SessionRow, "hit" | "foundBy">,
-  agentName: string,
-): RowMatch | undefined {
-  if (hit) return { ...hit, source: speakerOf(hit, agentName) };
-  return foundBy && { ...foundBy, source: foundBy.label };
 }
 
 /** "Pull request: #186". */

@@ -1,7 +1,8 @@
 import type { AgentInfo, Filters, IndexProgress, SearchResult, SessionRow, Sort, Status, Switches } from "../api";
 import { plural, truncate, withCommas } from "../base/text";
 
-const MAX_MISSING_SHOWN = 3;
+/** A pasted error lacks long paths, which would leave a row no room for its title and its match. */
+const MISSING_LENGTH = 24;
 
 /** "3 sessions", "top 50 of 1,284", "3 sessions, 12 near matches", or "12 near matches" when none has every word. */
 export function describeTotal(
@@ -21,11 +22,10 @@ export function describeTotal(
 export function describeMissing({ missing, byMeaning }: Pick<SessionRow, "missing" | "byMeaning">): string | undefined {
   if (byMeaning) return "by meaning";
   if (!missing?.length) return undefined;
-  const others = missing.length - MAX_MISSING_SHOWN;
-  return `without: ${missing
-    .slice(0, MAX_MISSING_SHOWN)
-    .map((word) => truncate(word, 24))
-    .join(", ")}${others > 0 ? ` +${others}` : ""}`;
+  let count = 1;
+  while (count < missing.length && missing.slice(0, count + 1).join(", ").length <= MISSING_LENGTH) count++;
+  const others = missing.length - count;
+  return `without: ${truncate(missing.slice(0, count).join(", "), MISSING_LENGTH)}${others > 0 ? ` +${others}` : ""}`;
 }
 
 /** A tag as it is typed into a search: #bug, or #"needs review". */

@@ -20,6 +20,10 @@ export function quickPickTests(world: World) {
     session(LONG_TITLE, { branch: "someone/fix/refunds" }).prompt(
       "Every night the job runs for about an hour and afterwards the accountants find a discrepancy in the totals",
     );
+    session("Inventory", { branch: "someone/count-all-that-is-in-the-cellar" })
+      .prompt("Take stock")
+      .subagent("stockroom:inventory-reviewer", "Look around", (subagent) => subagent.bash("ls", "a dusty old sextant"))
+      .tool("mcp__warehouse__list_everything_on_shelves", {}, "and a bent old theodolite");
     oldCodexSession(world.home, world.probe.file("long-gone"), "Wind the astrolabe");
   });
 
@@ -219,11 +223,21 @@ export function quickPickTests(world: World) {
       expect([text, await ui.isInView("Work out why", text)]).toEqual([text, true]);
   });
 
+  test.each(["sextant", "theodolite"])("after a long name of a subagent or a tool, %s is in view", async (word) => {
+    const { ui } = world;
+    await ui.search(word);
+    await eventually(async () => expect((await ui.row("Inventory")).detail).toContain(word));
+    expect(await ui.isInView("Inventory", word)).toBe(true);
+  });
+
   test("a row that has no hit says what matched", async () => {
     const { ui } = world;
     await ui.search("someone/fix");
     await ui.titled("1 session");
     expect(await ui.row("Work out why")).toMatchObject({ lead: "", detail: "Branch: someone/fix/refunds" });
+    await ui.press("Alt+Enter");
+    await eventually(async () => expect(await ui.text()).toContain("Branch │ someone/fix/refunds"));
+    await ui.command("View: Close Editor");
   });
 
   test("rows name the project only where projects differ", async () => {

@@ -25,6 +25,14 @@ test("a near match says what it lacks, and is dated by its hit", () => {
 });
 
 test.each([
+  [["one", "two", "three", "four"], "one, two, three, four"],
+  [["refs/heads/main", "home/app/src/repo.go", "412"], "refs/heads/main +2"],
+  [["home/app/src/storage/repo.go", "412"], "home/app/src/storage/re… +1"],
+])("a row has room for some of %j", (missing, shown) => {
+  expect(rowFacts(row({ missing })).missing).toBe(`without: ${shown}`);
+});
+
+test.each([
   ["fix/retry", "fix/retry"],
   ["feature/ENT-95/retry", "…/retry"],
   ["feature/retry-limits", "retry-limits"],

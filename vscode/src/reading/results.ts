@@ -1,5 +1,4 @@
 import {
-  describeFoundBy,
   describeMissing,
   describeTotal,
   LeftoffError,
@@ -23,6 +22,7 @@ import { Page } from "./page";
 /** A common word can match a million messages, so they load this many at a time. */
 const HITS_PER_LOAD = 2000;
 const SNIPPET_LENGTH = 240;
+const LINE_DIGITS = 7;
 
 interface Group {
   session: SessionRow;
@@ -40,7 +40,6 @@ function addGroup(app: App, page: Page, { session, hits }: Group, search: Target
     session.branch,
     timeAgo(session.shownAt),
     describeMissing(session),
-    session.foundBy && describeFoundBy(session.foundBy),
   ].filter(Boolean);
   page.buttons(
     resume,
@@ -50,11 +49,15 @@ function addGroup(app: App, page: Page, { session, hits }: Group, search: Target
   page.add(`■ ${title}  ${oneLine(facts.join(" · "))}`);
   page.link(2, 2 + title.length, resume);
 
+  const { foundBy } = session;
+  if (foundBy)
+    page.add(foundBy.snippet, { prefix: `${" ".repeat(LINE_DIGITS)}  ${foundBy.label} │ `, ranges: foundBy.ranges });
+
   const speaker = (hit: Hit): string =>
     oneLine(speakerOf(hit, session.agentName)) + (hit.repeats ? ` ×${hit.repeats}` : "");
   const width = hits.reduce((widest, hit) => Math.max(widest, speaker(hit).length), 0);
   for (const hit of hits.toReversed()) {
-    const number = String(hit.line ?? "").padStart(7);
+    const number = String(hit.line ?? "").padStart(LINE_DIGITS);
     page.add(hit.snippet, { prefix: `${number}  ${speaker(hit).padEnd(width)} │ `, ranges: hit.ranges });
     page.link(number.length + 2, number.length + 2 + speaker(hit).length, {
       title: "Read the transcript here",

@@ -1,13 +1,15 @@
 import {
   contextLevel,
+  describeFoundBy,
   describeTag,
   fromMatch,
   rowFacts,
-  rowMatch,
   sessionKey,
   shortBranch,
+  speakerOf,
   STATE_TITLES,
   stateOf,
+  truncate,
   type ActionRequest,
   type Session,
   type SessionRow,
@@ -20,6 +22,7 @@ import { sessionIcon } from "./icons";
 import { perform } from "./perform";
 
 const BRANCH_LENGTH = 20;
+const SPEAKER_LENGTH = 15;
 const BEFORE_MATCH_LENGTH = 10;
 
 export function sessionButtons(app: App, session: Session, picker: Picker, query?: string): Button[] {
@@ -39,6 +42,13 @@ export function branchPart(branch: string | null | undefined, maxLength = BRANCH
   return branch && { icon: "git-branch", text: shortBranch(branch, maxLength) };
 }
 
+/** The editor cuts a line at its end. So that the match stays in view, no agent or subagent is named. */
+function matchText({ hit, foundBy }: Partial<SessionRow>): string | undefined {
+  if (!hit) return foundBy && describeFoundBy(foundBy);
+  const speaker = hit.subagent ? "Subagent" : truncate(speakerOf(hit, "Agent"), SPEAKER_LENGTH);
+  return `${speaker}: ${fromMatch({ text: hit.snippet, ranges: hit.ranges }, BEFORE_MATCH_LENGTH).text}`;
+}
+
 interface RowPlace {
   picker: Picker;
   query?: string;
@@ -48,10 +58,8 @@ interface RowPlace {
 
 /** The title and date are on the first line, and the branch and hit on the second. The rest takes what room is left. */
 export function sessionRow(app: App, session: Session & Partial<SessionRow>, { picker, query, shared }: RowPlace): Row {
-  // Beside the branch, there is no room to name the agent.
-  const match = rowMatch(session, "Agent");
+  const match = matchText(session);
   const { when, branch, missing, project, agent } = rowFacts(session, shared);
-  const lead = session.hit ? BEFORE_MATCH_LENGTH : 2 * BRANCH_LENGTH;
   const state = stateOf(session);
   const machine = session.machine ? `on ${session.machine}` : undefined;
   const others = [
@@ -69,7 +77,7 @@ export function sessionRow(app: App, session: Session & Partial<SessionRow>, { p
     lead: match
       ? [session.foundBy?.label !== "Branch" && branchPart(branch)]
       : [branchPart(branch, 2 * BRANCH_LENGTH), project, agent],
-    detail: match && `${match.source}: ${fromMatch({ text: match.snippet, ranges: match.ranges }, lead).text}`,
+    detail: match,
     section: session.section,
     buttons: sessionButtons(app, session, picker, query),
   };
