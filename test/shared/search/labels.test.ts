@@ -6,8 +6,8 @@ import { history, marked } from "./searching";
 
 const titled = (home, title) => claudeSession(home).prompt("Hello").title(title);
 
-test("a word in titles is found in each of its forms and places", async () => {
-  const [count, titles] = [6, ["Retry the upload", "Fix getRetryPolicy", "Two RETRIES at most"]];
+test.each([3, 70])("a word in %i titles is found in each of its forms and places", async (count) => {
+  const titles = ["Retry the upload", "Fix getRetryPolicy", "Two RETRIES at most"];
   const h = await history((home) => ({
     ...Array.from({ length: count }, (_, at) => titled(home, titles[at % 3])),
     inside: titled(home, "Pretry nothing"),
@@ -15,8 +15,7 @@ test("a word in titles is found in each of its forms and places", async () => {
   expect([(await h.search("retry ")).total, (await h.search("retr")).total]).toEqual([count, count]);
 });
 
-test("letters that fold to several move no match to a neighbour", async () => {
-  const count = 18;
+test.each([2, 70])("among %i sessions, letters that fold to several move no match to a neighbour", async (count) => {
   const h = await history((home) => ({
     ...Array.from({ length: count }, (_, at) => titled(home, `${"Straße ".repeat(at % 9)}quota`)),
     other: titled(home, "Große Straße"),
@@ -64,7 +63,6 @@ test("titles match just where their highlights say that they do", async () => {
     const terms = termsOfPiece(typed, true, {});
     const holds = (text) => terms.every((term) => term.find(new FoldedText(text), "chat", 1).length > 0);
     const expected = Object.keys(titles).filter((at) => holds(titles[at]));
-    if (expected.length === 0) continue;
     expect([typed, await h.found(typed, { match: "all", limit: 0 })]).toEqual([typed, expected.sort()]);
   }
 });
@@ -81,7 +79,7 @@ describe("a row without a hit says what matched", () => {
     }));
     await h.mark("one", { addTags: ["later", "urgent"] });
   });
-  const rowFor = async (query, options) => (await h.search(query, options)).sessions[0];
+  const rowFor = async (query) => (await h.search(query)).sessions[0];
 
   test.each([
     ["#186", "Pull request", "#186", "#186"],

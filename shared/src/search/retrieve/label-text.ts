@@ -1,4 +1,5 @@
 /** The labels of every session as one text. One pass over it takes a fraction of the time of one for each session. */
+import type { Rows } from "../../index/row-lists";
 import { projectOf, type Listing } from "../../sessions/catalog";
 import { findText } from "../matching/find";
 import { FoldedText, type Edge } from "../matching/folded-text";
@@ -54,14 +55,12 @@ export class LabelText {
     return words;
   }
 
-  sessionsOf(labels: number[]): LabelMatches {
+  sessionsOf(labels: Rows): LabelMatches {
     const matches: LabelMatches = new Map();
-    Int32Array.from(labels)
-      .sort()
-      .forEach((label) => {
-        const { key } = this.listings[Math.floor(label / FIELDS.length)]!;
-        if (!matches.has(key)) matches.set(key, FIELDS[label % FIELDS.length]!);
-      });
+    labels.forEach((label) => {
+      const { key } = this.listings[Math.floor(label / FIELDS.length)]!;
+      if (!matches.has(key)) matches.set(key, FIELDS[label % FIELDS.length]!);
+    });
     return matches;
   }
 }

@@ -1,6 +1,7 @@
 /** Matches the sessions' titles, tags, branches and projects, with MiniSearch. */
-import MiniSearch from "minisearch";
+import MiniSearch, { type SearchResult } from "minisearch";
 import { tokensOf } from "../../base/words";
+import { intersection, union, type Rows } from "../../index/row-lists";
 import { leavesOf, type TokenQuery } from "../../index/token-query";
 import type { Catalog, Listing } from "../../sessions/catalog";
 import { cached } from "../cache";
@@ -41,12 +42,11 @@ class LabelIndex {
     const pieces = leavesOf(query).flatMap((leaf) => ("token" in leaf ? leaf.token.split(/[-_./#]/).slice(-1) : []));
     const words = this.add(pieces, "part");
     // The parts of a term may be different words of one label.
-    const labelsMatching = (part: TokenQuery): number[] => {
+    const labelsMatching = (part: TokenQuery): Rows => {
       if ("fragment" in part) throw new Error("MiniSearch cannot look inside words");
-      if ("any" in part) return part.any.flatMap(labelsMatching);
-      if ("all" in part) return part.all.map(labelsMatching).reduce(common);
-      const found = this.engine.search(part.token, { prefix: Boolean(part.prefix) });
-      return found.flatMap(({ id }) => words.get(id as string) ?? []);
+      if ("any" in part) return union(part.any.map(labelsMatching));
+      if ("all" in part) return intersection(part.all.map(labelsMatching));
+      return labelsHolding(this.engine.search(part.token, { prefix: Boolean(part.prefix) }), words);
     };
     return this.labels.sessionsOf(labelsMatching(query));
   }
@@ -61,7 +61,7 @@ class LabelIndex {
       .search({ combineWith: "OR", queries: [{ queries: [word], fuzzy: slips }, ...swaps] })
       .filter(({ id }) => words.has(id as string));
     return {
-      matches: this.labels.sessionsOf(found.flatMap(({ id }) => words.get(id as string)!)),
+      matches: this.labels.sessionsOf(labelsHolding(found, words)),
       words: [...new Set(found.flatMap(({ terms }) => terms))],
     };
   }
@@ -76,9 +76,8 @@ class LabelIndex {
   }
 }
 
-function common(some: number[], others: number[]): number[] {
-  const kept = new Set(others);
-  return some.filter((label) => kept.has(label));
+function labelsHolding(found: SearchResult[], words: Map<string, number[]>): Rows {
+  return new Float64Array(found.flatMap(({ id }) => words.get(id as string) ?? [])).sort();
 }
 
 const indexes = new WeakMap<Catalog, LabelIndex>();
