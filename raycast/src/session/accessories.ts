@@ -3,6 +3,7 @@ import {
   contextLevel,
   dateAndTime,
   describeContext,
+  describeMissing,
   describeSeen,
   type Hit,
   oneLine,
@@ -94,7 +95,7 @@ export function sessionAccessories(row: Row, { shared, width, narrow }: RowRoom)
   const time = timeAccessory(row.shownAt ?? row.lastActiveAt, hit ? "Newest hit" : "Last active");
   const lacks = missing && {
     tag: { value: missing, color: Color.Orange },
-    tooltip: `A near match, ${row.byMeaning ? missing : `without: ${row.missing?.join(", ")}`}`,
+    tooltip: `A near match, ${describeMissing(row, Infinity)}`,
   };
   const machine = row.machine && {
     icon: Icon.Monitor,

@@ -19,13 +19,17 @@ export function describeTotal(
 }
 
 /** What a near match lacks: "without: chocolatey". Undefined for a full match. */
-export function describeMissing({ missing, byMeaning }: Pick<SessionRow, "missing" | "byMeaning">): string | undefined {
+export function describeMissing(
+  { missing, byMeaning }: Pick<SessionRow, "missing" | "byMeaning">,
+  maxLength = MISSING_LENGTH,
+): string | undefined {
   if (byMeaning) return "by meaning";
   if (!missing?.length) return undefined;
+  let shown = missing[0]!;
   let count = 1;
-  while (count < missing.length && missing.slice(0, count + 1).join(", ").length <= MISSING_LENGTH) count++;
+  while (count < missing.length && `${shown}, ${missing[count]}`.length <= maxLength) shown += `, ${missing[count++]}`;
   const others = missing.length - count;
-  return `without: ${truncate(missing.slice(0, count).join(", "), MISSING_LENGTH)}${others > 0 ? ` +${others}` : ""}`;
+  return `without: ${truncate(shown, maxLength)}${others > 0 ? ` +${others}` : ""}`;
 }
 
 /** A tag as it is typed into a search: #bug, or #"needs review". */

@@ -19,7 +19,7 @@ export function readUsage(record: Json, message: Json, step: Step): void {
   const own = iterations.filter(({ type }) => !COUNTED_APART.has(type));
   if (own.length > 1) reply.isTotal = true;
   spend(reply, step);
-  if (own.length < iterations.length) spendCountedApart(iterations, reply, record, step);
+  spendCountedApart(iterations, reply, record, step);
 
   const lastSize = own.length > 0 && promptSize(entryOf(own.at(-1)!, reply.id, model, step));
   const usedTokens = lastSize || promptSize(reply);
